@@ -1,0 +1,75 @@
+// Command scatter grows trees and grass from painted maps and packs them into patches of one draw call each.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scatter/scatter/internal/diag"
+)
+
+// The exit statuses.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+var commands []func() *cobra.Command
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
+
+	root := &cobra.Command{
+		Use:   "scatter",
+		Short: "Grow trees and grass from painted maps, and pack them into patches of one draw call each",
+		Example: `  scatter init mylevel
+  scatter build mylevel --preview`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().Bool("json", false, "print one JSON object in place of the summary")
+	started := false
+	for _, newCommand := range commands {
+		command := newCommand()
+		work := command.RunE
+		command.RunE = func(cmd *cobra.Command, args []string) error {
+			started = true
+			return work(cmd, args)
+		}
+		root.AddCommand(command)
+	}
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case !started || errors.As(err, new(usageError)):
+		fmt.Fprintf(os.Stderr, "scatter: error: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		return exitUsage
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "scatter: error: interrupted")
+	case !errors.Is(err, errReported):
+		var problems diag.List
+		problems.Add(diag.Pos{File: "scatter"}, err)
+		printDiagnostics(cmd, problems)
+	}
+	return exitFailed
+}
+
+// errReported gives exit status 1 to a command that has already printed why.
+var errReported = errors.New("failed")
+
+// usageError is a wrong command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

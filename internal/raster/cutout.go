@@ -1,0 +1,71 @@
+package raster
+
+import (
+	"image"
+	"math"
+
+	"github.com/scatter/scatter/mesh"
+)
+
+// Cutout is a material's alpha test, a bit a texel so that it stays in the cache.
+type Cutout struct {
+	width, height int
+	clamp         [2]bool
+	solid         []uint64
+}
+
+// NewCutout returns a material's holes, or nil if it has none.
+func NewCutout(m *mesh.Material) *Cutout {
+	if m.Alpha == mesh.Opaque {
+		return nil
+	}
+	picture := &image.NRGBA{Pix: []uint8{255, 255, 255, 255}, Rect: image.Rect(0, 0, 1, 1)}
+	if m.Texture != nil {
+		picture = m.Texture.Image
+	}
+	least := 0
+	for least < 256 && float32(least)/255*m.Color[3] < m.Cutoff {
+		least++
+	}
+	c := &Cutout{width: picture.Rect.Dx(), height: picture.Rect.Dy(), clamp: m.ClampUV}
+	c.solid = make([]uint64, (c.width*c.height+63)/64)
+	holes := false
+	for y := range c.height {
+		row := picture.Pix[y*picture.Stride:]
+		for x := range c.width {
+			if i := y*c.width + x; int(row[x*4+3]) >= least {
+				c.solid[i>>6] |= 1 << (i & 63)
+			} else {
+				holes = true
+			}
+		}
+	}
+	if !holes {
+		return nil
+	}
+	return c
+}
+
+// Solid reports whether the surface is there at (u, v).
+func (c *Cutout) Solid(u, v float32) bool {
+	i := Texel(v, c.height, c.clamp[1])*c.width + Texel(u, c.width, c.clamp[0])
+	return c.solid[i>>6]>>(i&63)&1 != 0
+}
+
+// Texel returns the column or row, out of size, under a texture coordinate.
+func Texel(t float32, size int, clamp bool) int {
+	if t >= 0 && t < 1 {
+		return min(int(t*float32(size)), size-1)
+	}
+	return texelOutside(t, size, clamp)
+}
+
+func texelOutside(t float32, size int, clamp bool) int {
+	if !clamp {
+		t -= float32(math.Floor(float64(t)))
+	}
+	if !(t > 0) {
+		return 0
+	}
+	return min(int(min(t, 1)*float32(size)), size-1)
+}

@@ -1,0 +1,152 @@
+package world
+
+import (
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/materialmap"
+	"github.com/scatter/scatter/mesh"
+)
+
+// The layers' names.
+const (
+	Overgrowth  = "overgrowth"
+	Undergrowth = "undergrowth"
+)
+
+// The samplers' names.
+const (
+	Poisson = "poisson"
+	Classic = "classic"
+)
+
+// Layer is a script with its map and its manual plants.
+type Layer struct {
+	Name string
+	Map  *materialmap.Map // nil: material 0 everywhere
+	Settings
+	Entries    []Entry     // in the script's order
+	Placements []Placement // manual plants in their file's order, then what rows and rooms lay
+	Rows       []RowStyle
+	Rooms      []RoomStyle
+	Game       GameLayer
+
+	Script  diag.Pos // the script's file
+	MapFile string   // "" if Map is nil or comes from masks
+}
+
+// Settings are a script's top-level keys.
+type Settings struct {
+	Sampler        string
+	ViewDistance   float64
+	CellSize       float64 // under Classic, the game's own
+	VertexLimit    int
+	Density        float64 // spots tried per m²
+	PatchesPerCell int     // 0 for no cap
+	CloseDistance  float64
+	FadeRange      float64
+	GroundBlend    float64
+	SplitAlpha     bool
+}
+
+// Entry is one [[plant]]. Entries with one Name are one species.
+// Under Poisson, no two entries of a species share a material.
+type Entry struct {
+	Name  string
+	Model *Model // nil only for a game script's missing mesh, which grows nothing
+	On    uint16 // bit i: grows on material i
+
+	Probability        float64
+	Radius             float64 // at scale 1
+	ToEquals, ToOthers float64
+	NormalScale        float64
+	Scale, Yaw         Distribution
+	Sink               float64
+	SinkAuto           bool
+	Priority           int
+	Slope              *Range // degrees; nil for any
+	Altitude           *Range // nil for anywhere above the water
+	Clump              *Clump
+	TrunkRadius        float64 // at scale 1
+	Game               GameEntry
+
+	Pos diag.Pos
+}
+
+// Model is a plant's meshes, already rescaled to its height. Entries that differ only in other keys share one.
+type Model struct {
+	High *mesh.Mesh
+	// Low is the artist's low mesh, High itself if that is small enough, or nil if one must be made.
+	Low         *mesh.Mesh
+	LowVertices int  // the most that a made one may have
+	Solid       bool // rows and rooms lay it, so a made low mesh must fill High's bounds without holes
+}
+
+// Range is a span with both ends included.
+type Range struct{ Min, Max float64 }
+
+// Clump gathers a plant into groves about Size metres wide on Cover of the ground.
+type Clump struct{ Size, Cover float64 }
+
+// Distribution is a random number, in the game's terms.
+type Distribution struct {
+	Kind DistributionKind
+	A, B float64
+	Flip bool // half of the draws are negated
+}
+
+// DistributionKind says what a Distribution's A and B mean.
+type DistributionKind uint8
+
+// The kinds of Distribution.
+const (
+	Fixed   DistributionKind = iota // always A
+	Uniform                         // from A to B
+	Normal                          // mean A, deviation B
+)
+
+// Origin says who placed a plant.
+type Origin uint8
+
+// The origins.
+const (
+	Auto Origin = iota
+	Manual
+	Row
+)
+
+// Placement is a plant placed by hand, or a piece that a row or room laid.
+type Placement struct {
+	Entry            int // in its layer's Entries
+	Origin           Origin
+	ID               string // the designer's, or ""; unique in the level
+	X, Y, Z          float64
+	OnGround         bool    // the file gave no height: Y is the ground's, before any sink
+	Yaw, Pitch, Roll float64 // as in geom.Euler
+	Scale            float64
+	Stretch          float64 // extra scale along the mesh's X; 1 except in rows
+	Pos              diag.Pos
+}
+
+// RowStyle is a [[row]]. Its numbers index the layer's Entries.
+type RowStyle struct {
+	Name    string
+	Modules []int
+	Corner  int // −1 for none
+	Pos     diag.Pos
+}
+
+// RoomStyle is a [[room]].
+type RoomStyle struct {
+	Name     string
+	Grid     float64
+	Floor    []int // in the layer's Entries
+	Walls    int   // in the layer's Rows; −1 for none
+	Dressing []Dressing
+	Pos      diag.Pos
+}
+
+// Dressing is one kind of prop in a room.
+type Dressing struct {
+	Entry     int
+	PerM2     float64
+	AlongWall bool
+}
