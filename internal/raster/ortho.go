@@ -1,0 +1,114 @@
+package raster
+
+import (
+	"image"
+	"math"
+
+	"github.com/scatter/scatter/internal/geom"
+)
+
+// View is an orthographic camera.
+type View struct {
+	Right, Down, Toward geom.Vec3 // of length 1; Toward points at the viewer
+	Scale               float64   // pixels a metre
+	X, Y                float64   // where the mesh's origin is in the picture
+	Width, Height       int
+}
+
+// Look returns a view from a direction, in degrees: azimuth 0 looks from +Z, 90 from +X, and elevation 90 from above.
+// Fit or the caller sets the rest.
+func Look(azimuth, elevation float64) View {
+	sinA, cosA := geom.SinCos(azimuth)
+	sinE, cosE := geom.SinCos(elevation)
+	right := geom.Vec3{X: cosA, Z: -sinA}
+	toward := geom.Vec3{X: float64(sinA * cosE), Y: sinE, Z: float64(cosA * cosE)}
+	return View{Right: right, Down: right.Cross(toward), Toward: toward, Scale: 1}
+}
+
+// Extent returns the bounds of some points, in metres along the view's Right, Down and Toward.
+func (v *View) Extent(points ...[][3]float32) geom.Box {
+	var box geom.Box
+	first := true
+	for _, set := range points {
+		for _, point := range set {
+			p := geom.From32(point)
+			p = geom.Vec3{X: p.Dot(v.Right), Y: p.Dot(v.Down), Z: p.Dot(v.Toward)}
+			if first {
+				box, first = geom.Box{Min: p, Max: p}, false
+			}
+			box.Min, box.Max = box.Min.Min(p), box.Max.Max(p)
+		}
+	}
+	return box
+}
+
+// Fit returns the view at scale pixels a metre, with a picture that holds an Extent and margin more pixels all round.
+func (v View) Fit(extent geom.Box, scale float64, margin int) View {
+	size := extent.Max.Sub(extent.Min).Scale(scale)
+	v.Scale = scale
+	v.X, v.Y = float64(margin)-float64(extent.Min.X*scale), float64(margin)-float64(extent.Min.Y*scale)
+	v.Width, v.Height = max(geom.Ceil(size.X), 1)+2*margin, max(geom.Ceil(size.Y), 1)+2*margin
+	return v
+}
+
+// Project returns a point's place in the picture, in pixels, and its depth in metres, which grows away from the viewer.
+func (v *View) Project(p geom.Vec3) (x, y, depth float64) {
+	return float64(p.Dot(v.Right)*v.Scale) + v.X, float64(p.Dot(v.Down)*v.Scale) + v.Y, -p.Dot(v.Toward)
+}
+
+// Hit is the nearest surface at a pixel.
+type Hit struct {
+	Face   int32 // in the model's Faces; −1 for none
+	Depth  float32
+	WB, WC float32 // the shares of the face's second and third corners
+}
+
+// Frame is a picture of what is where. Colours follow from Model.Albedo, so hidden surfaces cost nothing to shade.
+// The zero value is ready, and drawing again reuses its memory.
+type Frame struct {
+	Width, Height int
+	Hits          []Hit // row by row
+	points        []Point
+	depths        []float32
+}
+
+// Draw replaces the frame with a view of a model: both sides of every face, cut by the alpha of its full-size texture.
+func (f *Frame) Draw(model *Model, view *View) {
+	f.Width, f.Height = view.Width, view.Height
+	f.Hits, f.points, f.depths = f.Hits[:0], f.points[:0], f.depths[:0]
+	for range view.Width * view.Height {
+		f.Hits = append(f.Hits, Hit{Face: -1, Depth: math.MaxFloat32})
+	}
+	for _, position := range model.Mesh.Positions {
+		x, y, depth := view.Project(geom.From32(position))
+		f.points, f.depths = append(f.points, Snap(x, y)), append(f.depths, float32(depth))
+	}
+	for i := range model.Faces {
+		f.drawFace(model, i)
+	}
+}
+
+func (f *Frame) drawFace(model *Model, index int) {
+	face := &model.Faces[index]
+	a, b, c := face.Corners[0], face.Corners[1], face.Corners[2]
+	var t Triangle
+	if !t.Setup(f.points[a], f.points[b], f.points[c], image.Rect(0, 0, f.Width, f.Height)) {
+		return
+	}
+	for y := t.Bounds.Min.Y; y < t.Bounds.Max.Y; y++ {
+		row := f.Hits[y*f.Width:]
+		for x, end := t.Span(y); x < end; x++ {
+			wb, wc := t.Weights(x, y)
+			depth := Blend(f.depths[a], f.depths[b], f.depths[c], wb, wc)
+			if depth >= row[x].Depth {
+				continue
+			}
+			if face.Material.Holes {
+				if u, v := model.UV(face, wb, wc); !face.Material.Solid(u, v, 0) {
+					continue
+				}
+			}
+			row[x] = Hit{int32(index), depth, wb, wc}
+		}
+	}
+}
