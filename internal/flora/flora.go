@@ -1,0 +1,43 @@
+// Package flora makes the built-in plants, modules and props, textures included, from code alone.
+//
+// Layouts depend on a built-in's radius, height and vertex count, so a released shape must never change.
+// Each is the same to the bit on every CPU.
+package flora
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/scatter/scatter/mesh"
+)
+
+var makers = map[string]func() *mesh.Mesh{
+	"palm":      palm,
+	"broadleaf": broadleaf,
+	"bamboo":    bamboo,
+	"bush":      bush,
+	"fern":      fern,
+	"grass":     grass,
+}
+
+var made = func() map[string]func() *mesh.Mesh {
+	once := map[string]func() *mesh.Mesh{}
+	for name, maker := range makers {
+		once[name] = sync.OnceValue(maker)
+	}
+	return once
+}()
+
+// Mesh returns the built-in called name, which has no "builtin:" before it.
+// It is made on first use and then shared, so it must not be changed. Any goroutine may call Mesh.
+func Mesh(name string) (*mesh.Mesh, bool) {
+	get, ok := made[name]
+	if !ok {
+		return nil, false
+	}
+	return get(), true
+}
+
+// Names lists the built-ins in alphabetical order.
+func Names() []string { return slices.Sorted(maps.Keys(makers)) }
