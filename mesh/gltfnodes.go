@@ -1,0 +1,191 @@
+package mesh
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/gltf"
+)
+
+// gltfPlacement is a node that shows a mesh.
+type gltfPlacement struct {
+	mesh      int
+	transform geom.Transform
+	instances map[string]int // the attributes of EXT_mesh_gpu_instancing, or nil
+	copies    int
+}
+
+// placeNodes lists the meshes in the file's scene, depth first.
+func placeNodes(file *gltf.File) ([]gltfPlacement, error) {
+	var placements []gltfPlacement
+	if len(file.Nodes) == 0 {
+		for i := range file.Meshes {
+			placements = append(placements, gltfPlacement{mesh: i, transform: geom.Identity, copies: 1})
+		}
+		return placements, nil
+	}
+	order, transforms, err := walkScene(file)
+	if err != nil {
+		return nil, err
+	}
+	for _, index := range order {
+		node := &file.Nodes[index]
+		if node.Mesh == nil {
+			continue
+		}
+		p := gltfPlacement{mesh: *node.Mesh, transform: transforms[index], copies: 1}
+		if node.Skin != nil {
+			p.transform, err = restPose(file, *node.Skin, transforms)
+		}
+		if instancing := node.Extensions.Instancing; err == nil && instancing != nil && len(instancing.Attributes) > 0 {
+			p.instances = instancing.Attributes
+			p.copies, err = file.Count(p.instances[slices.Min(slices.Collect(maps.Keys(p.instances)))])
+		}
+		if err != nil {
+			return nil, err
+		}
+		if p.copies > 0 {
+			placements = append(placements, p)
+		}
+	}
+	return placements, nil
+}
+
+// walkScene meets each node at most once, so that neither a cycle nor a shared branch can multiply the work.
+func walkScene(file *gltf.File) (order []int, transforms map[int]geom.Transform, err error) {
+	roots, err := sceneRoots(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	type visit struct{ node, parent int }
+	var stack []visit
+	push := func(nodes []int, parent int) {
+		for _, node := range slices.Backward(nodes) {
+			stack = append(stack, visit{node, parent})
+		}
+	}
+	transforms = map[int]geom.Transform{}
+	for push(roots, -1); len(stack) > 0; {
+		v := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		node, err := gltf.Element(file, "nodes", file.Nodes, v.node)
+		if err != nil {
+			return nil, nil, err
+		}
+		if _, met := transforms[v.node]; met {
+			return nil, nil, file.Malformed("nodes", v.node, "it is its own ancestor, or has two parents")
+		}
+		transform := localTransform(node)
+		if parent, ok := transforms[v.parent]; ok {
+			transform = parent.After(transform)
+		}
+		order, transforms[v.node] = append(order, v.node), transform
+		push(node.Children, v.node)
+	}
+	return order, transforms, nil
+}
+
+// sceneRoots takes all nodes that have no parent if the file has no scene.
+func sceneRoots(file *gltf.File) ([]int, error) {
+	if len(file.Scenes) > 0 {
+		scene, err := gltf.Element(file, "scenes", file.Scenes, valueOr(file.Scene, 0))
+		if err != nil {
+			return nil, err
+		}
+		return scene.Nodes, nil
+	}
+	isChild := map[int]bool{}
+	for _, node := range file.Nodes {
+		for _, child := range node.Children {
+			isChild[child] = true
+		}
+	}
+	var roots []int
+	for i := range file.Nodes {
+		if !isChild[i] {
+			roots = append(roots, i)
+		}
+	}
+	return roots, nil
+}
+
+func localTransform(node *gltf.Node) geom.Transform {
+	if node.Matrix != nil {
+		return matrixTransform(*node.Matrix)
+	}
+	return composeTransform(valueOr(node.Translation, [3]float64{}), valueOr(node.Rotation, [4]float64{}), valueOr(node.Scale, [3]float64{1, 1, 1}))
+}
+
+func vectorOf[F float32 | float64](v []F) geom.Vec3 {
+	return geom.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
+}
+
+func matrixTransform[F float32 | float64](m [16]F) geom.Transform {
+	return geom.Transform{X: vectorOf(m[0:]), Y: vectorOf(m[4:]), Z: vectorOf(m[8:]), Origin: vectorOf(m[12:])}
+}
+
+// composeTransform takes a rotation of all zeros as none.
+func composeTransform[F float32 | float64](translation [3]F, rotation [4]F, scale [3]F) geom.Transform {
+	q := geom.Quat{X: float64(rotation[0]), Y: float64(rotation[1]), Z: float64(rotation[2]), W: float64(rotation[3])}
+	if q == (geom.Quat{}) {
+		q = geom.NoTurn
+	}
+	return geom.Place(vectorOf(translation[:]), q, vectorOf(scale[:]))
+}
+
+// restPose places a rigged mesh, which follows its joints and not its node. At rest they all agree, so the first will do.
+func restPose(file *gltf.File, index int, transforms map[int]geom.Transform) (geom.Transform, error) {
+	skin, err := gltf.Element(file, "skins", file.Skins, index)
+	if err != nil || len(skin.Joints) == 0 {
+		return geom.Identity, err
+	}
+	joint, inScene := transforms[skin.Joints[0]]
+	if !inScene {
+		return geom.Identity, nil
+	}
+	if skin.InverseBindMatrices == nil {
+		return joint, nil
+	}
+	count, err := file.Count(*skin.InverseBindMatrices)
+	if err != nil || count < 1 || count > len(file.Nodes) {
+		return joint, file.Malformed("skins", index, "its matrices do not match its joints")
+	}
+	matrices, err := file.Floats(*skin.InverseBindMatrices, count, 16)
+	if err != nil {
+		return joint, err
+	}
+	return joint.After(matrixTransform([16]float32(matrices))), nil
+}
+
+// transforms yields where each copy stands.
+func (p gltfPlacement) transforms(file *gltf.File) (iter.Seq[geom.Transform], error) {
+	if p.instances == nil {
+		return slices.Values([]geom.Transform{p.transform}), nil
+	}
+	translations, err := appendAttribute(nil, file, accessorOf(p.instances, "TRANSLATION"), p.copies, [3]float32{})
+	if err != nil {
+		return nil, err
+	}
+	rotations, err := appendAttribute(nil, file, accessorOf(p.instances, "ROTATION"), p.copies, [4]float32{})
+	if err != nil {
+		return nil, err
+	}
+	scales, err := appendAttribute(nil, file, accessorOf(p.instances, "SCALE"), p.copies, [3]float32{1, 1, 1})
+	return func(yield func(geom.Transform) bool) {
+		for i := range p.copies {
+			if !yield(p.transform.After(composeTransform(translations[i], rotations[i], scales[i]))) {
+				return
+			}
+		}
+	}, err
+}
+
+// accessorOf returns -1 for an attribute that is absent.
+func accessorOf(attributes map[string]int, name string) int {
+	if accessor, ok := attributes[name]; ok {
+		return accessor
+	}
+	return -1
+}
