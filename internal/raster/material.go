@@ -21,7 +21,7 @@ type Material struct {
 type level struct {
 	pix                   []uint8
 	stride, width, height int
-	alpha                 [256]uint8 // see CutAtHalf
+	alpha                 [256]uint8 // see cutAtHalf
 }
 
 // NewMaterial prepares a material, with mipmaps that keep its alpha coverage.
@@ -32,24 +32,26 @@ func NewMaterial(m *mesh.Material) *Material {
 	}
 	prepared := &Material{factor: [3]float32(m.Color[:3]), clamp: m.ClampUV}
 	least := LeastSolid(m)
-	var weight [256]uint8
-	for alpha := least; alpha < 256; alpha++ {
-		weight[alpha] = 255
-	}
+	weight := SolidFrom(least)
 	if least > 0 {
-		counts := Histogram(picture)
+		counts := histogram(picture)
 		for _, count := range counts[:least] {
 			prepared.Holes = prepared.Holes || count > 0
 		}
+	}
+	if !prepared.Holes {
+		least = 0
 	}
 	prepared.add(picture, least)
 	for picture.Rect.Dx() > 1 || picture.Rect.Dy() > 1 {
 		picture, weight = Halve(picture, &weight), AsIs
 		if prepared.Holes {
-			counts := Histogram(picture)
-			least = KeepCoverage(&counts)
+			kept := Clone(picture)
+			KeepCoverage(kept)
+			prepared.add(kept, 128)
+		} else {
+			prepared.add(picture, 0)
 		}
-		prepared.add(picture, least)
 	}
 	return prepared
 }
@@ -64,13 +66,7 @@ func LeastSolid(m *mesh.Material) int {
 }
 
 func (m *Material) add(picture *image.NRGBA, least int) {
-	l := level{picture.Pix, picture.Stride, picture.Rect.Dx(), picture.Rect.Dy(), CutAtHalf(least)}
-	if !m.Holes {
-		for alpha := range l.alpha {
-			l.alpha[alpha] = 255
-		}
-	}
-	m.levels = append(m.levels, l)
+	m.levels = append(m.levels, level{picture.Pix, picture.Stride, picture.Rect.Dx(), picture.Rect.Dy(), cutAtHalf(least)})
 }
 
 // Level returns the mipmap for a pixel that covers this much area of UV space, where the whole texture is 1.
@@ -79,6 +75,28 @@ func (m *Material) Level(uvArea float32) int {
 	// Each level quarters the texels, so the answer is half the number's exponent, rounded.
 	exponent := int(math.Float32bits(texels)>>23&255) - 127
 	return geom.Clamp((exponent+1)>>1, 0, len(m.levels)-1)
+}
+
+// Mipmaps counts the mipmaps, from the full size down to one texel.
+func (m *Material) Mipmaps() int { return len(m.levels) }
+
+// Clamps reports, for U and V, whether the texture's edge stretches on where it would otherwise repeat.
+func (m *Material) Clamps() [2]bool { return m.clamp }
+
+// Size returns a mipmap's width and height.
+func (m *Material) Size(mip int) [2]int { return [2]int{m.levels[mip].width, m.levels[mip].height} }
+
+// At returns a texel of a mipmap as sRGB and alpha, with the material's colour multiplied in.
+func (m *Material) At(x, y, mip int) [4]uint8 {
+	l := &m.levels[mip]
+	t := [4]uint8(l.pix[y*l.stride+4*x:])
+	t[3] = l.alpha[t[3]]
+	if m.factor != [3]float32{1, 1, 1} {
+		for i, factor := range m.factor {
+			t[i] = srgb.Byte(srgb.Linear(t[i]) * factor)
+		}
+	}
+	return t
 }
 
 // Solid reports whether the surface is there at (u, v), by the nearest texel of a mipmap.

@@ -2,6 +2,7 @@ package raster
 
 import (
 	"image"
+	"slices"
 
 	"github.com/scatter/scatter/internal/srgb"
 )
@@ -52,8 +53,16 @@ var AsIs = func() (table [256]uint8) {
 	return table
 }()
 
-// Histogram counts a picture's texels by their alpha.
-func Histogram(picture *image.NRGBA) (counts [256]int) {
+// SolidFrom returns the table that makes alphas from least up 255, and the others 0.
+func SolidFrom(least int) (table [256]uint8) {
+	for alpha := least; alpha < 256; alpha++ {
+		table[alpha] = 255
+	}
+	return table
+}
+
+// histogram counts a picture's texels by their alpha.
+func histogram(picture *image.NRGBA) (counts [256]int) {
 	for y := range picture.Rect.Dy() {
 		row := picture.Pix[y*picture.Stride:][:4*picture.Rect.Dx()]
 		for x := 3; x < len(row); x += 4 {
@@ -63,32 +72,95 @@ func Histogram(picture *image.NRGBA) (counts [256]int) {
 	return counts
 }
 
-// KeepCoverage returns the least alpha that must count as solid for a mipmap to cover as much as its mean alpha says.
-// With a plain cut at a half, thin leaves would vanish level by level.
-func KeepCoverage(counts *[256]int) (least int) {
-	wanted := 0
+// KeepCoverage stretches a mipmap's alpha so that a cut at a half leaves as much of it as its mean alpha was.
+// Without that, thin leaves would vanish level by level.
+func KeepCoverage(picture *image.NRGBA) {
+	counts, sum := histogram(picture), 0
 	for alpha, count := range counts {
-		wanted += alpha * count
+		sum += alpha * count
 	}
-	covered, best := 0, wanted
-	least = 128
-	for alpha := 255; alpha > 0; alpha-- {
-		covered += 255 * counts[alpha]
-		if miss := max(covered-wanted, wanted-covered); miss < best || miss == best && alpha >= 128 {
-			least, best = alpha, miss
+	least, wanted := 255, (sum+127)/255
+	for ; least > 1 && wanted > counts[least]; least-- {
+		wanted -= counts[least]
+	}
+	// Of the texels whose alpha is just least, only wanted may stay. They are spread evenly.
+	table, owed := cutAtHalf(least), counts[least]/2
+	for y := range picture.Rect.Dy() {
+		row := picture.Pix[y*picture.Stride:][:4*picture.Rect.Dx()]
+		for x := 3; x < len(row); x += 4 {
+			tied := int(row[x]) == least
+			row[x] = table[row[x]]
+			if !tied {
+				continue
+			}
+			if owed += wanted; owed >= counts[least] {
+				owed -= counts[least]
+			} else {
+				row[x] = 127
+			}
 		}
 	}
-	return least
 }
 
-// CutAtHalf returns the table that stretches alphas so that those from least up, and no others, pass a cut at 0.5.
-func CutAtHalf(least int) (table [256]uint8) {
+// cutAtHalf returns the table that stretches alphas so that those from least up, and no others, pass a cut at a half.
+func cutAtHalf(least int) (table [256]uint8) {
 	for alpha := range table {
-		if alpha < least {
-			table[alpha] = uint8(alpha * 128 / least)
-		} else {
+		switch {
+		case least == 0:
+			table[alpha] = 255
+		case alpha < least || least <= 128:
+			table[alpha] = uint8(min(alpha*128/least, 255))
+		default:
 			table[alpha] = uint8(255 - (255-alpha)*127/max(255-least, 1))
 		}
 	}
 	return table
+}
+
+// Clone returns a copy of a picture.
+func Clone(picture *image.NRGBA) *image.NRGBA {
+	return &image.NRGBA{Pix: slices.Clone(picture.Pix), Stride: picture.Stride, Rect: picture.Rect}
+}
+
+// Bleed gives every hole, a texel with alpha under a half, the colour of the solid texels near it,
+// so that filtering mixes no black into an edge. Alpha stays as it is.
+func Bleed(picture *image.NRGBA) {
+	weight := SolidFrom(128)
+	bleed(picture, &weight)
+}
+
+func bleed(picture *image.NRGBA, weight *[256]uint8) {
+	width, height := picture.Rect.Dx(), picture.Rect.Dy()
+	if width*height <= 1 {
+		return
+	}
+	half, anything := Halve(picture, weight), SolidFrom(1)
+	bleed(half, &anything)
+	for y := range height {
+		rows := [3][]uint8{picture.Pix[max(y-1, 0)*picture.Stride:], picture.Pix[y*picture.Stride:], picture.Pix[min(y+1, height-1)*picture.Stride:]}
+		solidIn := func(x int) uint8 { return weight[rows[0][4*x+3]] | weight[rows[1][4*x+3]] | weight[rows[2][4*x+3]] }
+		left, middle := uint8(0), solidIn(0)
+		for x := range width {
+			right := solidIn(min(x+1, width-1))
+			switch texel := (*[3]uint8)(rows[1][4*x:]); {
+			case left|middle|right == 0:
+				*texel = [3]uint8(half.Pix[y/2*half.Stride+x/2*4:])
+			case weight[rows[1][4*x+3]] == 0:
+				*texel = meanOfSolid(&rows, max(x-1, 0), min(x+2, width), weight)
+			}
+			left, middle = middle, right
+		}
+	}
+}
+
+func meanOfSolid(rows *[3][]uint8, x0, x1 int, weight *[256]uint8) [3]uint8 {
+	var r, g, b, count uint32
+	for _, row := range rows {
+		for x := x0; x < x1; x++ {
+			if t := [4]uint8(row[4*x:]); weight[t[3]] != 0 {
+				r, g, b, count = r+uint32(t[0]), g+uint32(t[1]), b+uint32(t[2]), count+1
+			}
+		}
+	}
+	return [3]uint8{uint8(r / count), uint8(g / count), uint8(b / count)}
 }

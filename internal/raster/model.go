@@ -22,9 +22,20 @@ type Face struct {
 }
 
 // NewModel prepares a mesh. Parts with equal materials share their mipmaps.
-func NewModel(m *mesh.Mesh) *Model {
-	model := &Model{Mesh: m, Faces: make([]Face, 0, m.Triangles())}
+func NewModel(m *mesh.Mesh) *Model { return newModel(m, map[mesh.Material]*Material{}) }
+
+// NewModels prepares several meshes, which share the mipmaps of equal materials.
+func NewModels(meshes []*mesh.Mesh) []*Model {
 	prepared := map[mesh.Material]*Material{}
+	models := make([]*Model, len(meshes))
+	for i, m := range meshes {
+		models[i] = newModel(m, prepared)
+	}
+	return models
+}
+
+func newModel(m *mesh.Mesh, prepared map[mesh.Material]*Material) *Model {
+	model := &Model{Mesh: m, Faces: make([]Face, 0, m.Triangles())}
 	for _, part := range m.Parts {
 		key := part.Material
 		key.Name, key.DoubleSided = "", false
@@ -83,4 +94,45 @@ func (m *Model) Albedo(f *Face, wb, wc, area float32) [3]float32 {
 func (f *Face) Blend(values [][3]float32, wb, wc float32) [3]float32 {
 	a, b, c := &values[f.Corners[0]], &values[f.Corners[1]], &values[f.Corners[2]]
 	return [3]float32{Blend(a[0], b[0], c[0], wb, wc), Blend(a[1], b[1], c[1], wb, wc), Blend(a[2], b[2], c[2], wb, wc)}
+}
+
+// Corners returns where a face's corners are.
+func (m *Model) Corners(f *Face) (a, b, c geom.Vec3) {
+	p := m.Mesh.Positions
+	return geom.From32(p[f.Corners[0]]), geom.From32(p[f.Corners[1]]), geom.From32(p[f.Corners[2]])
+}
+
+// Area returns a face's area in square metres.
+func (m *Model) Area(f *Face) float64 {
+	a, b, c := m.Corners(f)
+	return float64(b.Sub(a).Cross(c.Sub(a)).Len() / 2)
+}
+
+// Pieces groups the faces that hang together by shared vertices, in the order of their first faces.
+func (m *Model) Pieces() [][]*Face {
+	parents := make([]uint32, len(m.Mesh.Positions))
+	for i := range parents {
+		parents[i] = uint32(i)
+	}
+	root := func(v uint32) uint32 {
+		for parents[v] != v {
+			parents[v] = parents[parents[v]]
+			v = parents[v]
+		}
+		return v
+	}
+	for _, face := range m.Faces {
+		parents[root(face.Corners[1])] = root(face.Corners[0])
+		parents[root(face.Corners[2])] = root(face.Corners[0])
+	}
+	var pieces [][]*Face
+	places := map[uint32]int{}
+	for i := range m.Faces {
+		key := root(m.Faces[i].Corners[0])
+		if _, seen := places[key]; !seen {
+			places[key], pieces = len(pieces), append(pieces, nil)
+		}
+		pieces[places[key]] = append(pieces[places[key]], &m.Faces[i])
+	}
+	return pieces
 }
