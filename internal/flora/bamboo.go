@@ -15,8 +15,8 @@ func bamboo() *mesh.Mesh {
 	drawSpray(sprays[0], &r, rgb(0x4a7626), rgb(0x7ba438), rgb(0xaec458))
 	drawSpray(sprays[1], &r, rgb(0x3a6624), rgb(0x618f30), rgb(0x8fb246))
 	skins := [2]swatch{c.swatch(288, 0, 32, 512), c.swatch(320, 0, 32, 512)}
-	skins[0].fill(cane(rgb(0x6f9238)))
-	skins[1].fill(cane(rgb(0xa5a548)))
+	skins[0].fill(cane(rgb(0x6f9238), 26))
+	skins[1].fill(cane(rgb(0xa5a548), 26))
 
 	var b builder
 	crown := blob{vec{Y: 6.6}, 3.7, 5}
@@ -30,7 +30,9 @@ func bamboo() *mesh.Mesh {
 		yaw := spiral(i) + r.Range(-10, 10)
 		out := heading(yaw, 0)
 		height, reach := geom.Lerp(11.6, 7.6, outer*outer)+r.Range(-0.5, 0.5), float64(3.3*outer*r.Range(0.85, 1.05))
-		point := func(away, y float64) vec { return out.Scale(float64(0.7*outer) + float64(away*reach)).Add(geom.Up.Scale(y * height)) }
+		point := func(away, y float64) vec {
+			return out.Scale(float64(0.7*outer) + float64(away*reach)).Add(geom.Up.Scale(y * height))
+		}
 		path := curve{point(0, -0.03), point(0.08, 0.5), point(0.3, 1.02), point(1, geom.Lerp(1, 0.9, outer))}
 		b.stem(path, 4, taper(5, ring{radius: r.Range(0.07, 0.095), shade: 0.25}, ring{radius: 0.014, shade: 0.3}), skins[i%3/2])
 		for j := range tufts {
@@ -76,13 +78,13 @@ func drawSpray(s swatch, r *geom.Random, greens ...colour) {
 }
 
 // cane paints a bamboo stem: a dark ring with a pale bloom under it at every joint.
-func cane(skin colour) func(u, v float64) colour {
+func cane(skin colour, joints float64) func(u, v float64) colour {
 	return func(u, v float64) colour {
-		joint, through := bands(v, 26)
+		joint, through := bands(v, joints)
 		c := vary(vary(skin, 0.08, speck(joint)), 0.08, grain(1, u, v, 10, 12))
 		if through < 0.1 {
 			return c.Scale(0.55)
 		}
-		return c.Lerp(rgb(0xd5d6a8), unit(0.75-float64(through*2.6)))
+		return c.Scale(1 + unit(0.45-float64(through*1.6)))
 	}
 }

@@ -19,6 +19,21 @@ var makers = map[string]func() *mesh.Mesh{
 	"bush":      bush,
 	"fern":      fern,
 	"grass":     grass,
+
+	"fence_2m":    func() *mesh.Mesh { return fence("fence_2m", 2) },
+	"fence_3m":    func() *mesh.Mesh { return fence("fence_3m", 3) },
+	"wall_1m":     func() *mesh.Mesh { return wall("wall_1m", 1, false) },
+	"wall_2m":     func() *mesh.Mesh { return wall("wall_2m", 2, false) },
+	"wall_window": func() *mesh.Mesh { return wall("wall_window", 2, true) },
+	"post":        post,
+	"pillar":      pillar,
+	"planks":      planks,
+
+	"bench":  bench,
+	"table":  table,
+	"crate":  crate,
+	"barrel": barrel,
+	"hut":    hut,
 }
 
 var made = func() map[string]func() *mesh.Mesh {

@@ -38,7 +38,10 @@ func taper(segments int, from, to ring) []ring {
 
 // stem adds an open tube along a path. The bark's bottom is at its foot, and is mirrored round it to leave no seam.
 func (b *builder) stem(path curve, sides int, rings []ring, bark swatch) {
-	across := vec{X: 1, Z: 0.01}
+	across := vec{X: 1}
+	if math.Abs(path.direction(0).X) > 0.9 {
+		across = geom.Up
+	}
 	for row, r := range rings {
 		along := path.direction(r.t)
 		across = across.Sub(along.Scale(across.Dot(along))).Unit()
