@@ -1,0 +1,119 @@
+// Package refractor reads levels and scripts in the layout of Battlefield Vietnam's engine, Refractor 2.
+package refractor
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/textfile"
+	"github.com/scatter/scatter/internal/world"
+	"github.com/scatter/scatter/materialmap"
+)
+
+// The files of a level folder, in any letter case.
+const (
+	TerrainFile   = "Init/Terrain.con"
+	SunFile       = "Init/SkyAndSun.con"
+	HeightmapFile = "Heightmap.raw"
+	ObjectsFile   = "StaticObjects.con"
+	MeshFolder    = "StandardMesh"
+	TreeListFile  = MeshFolder + "/overGrowthGeometries.wst"
+)
+
+// LayerFiles returns the names of a layer's script and map.
+func LayerFiles(layer string) (script, materialMap string) {
+	if layer == world.Undergrowth {
+		return "Growth/underGrowth.wst", "Growth/UnderGrowthMap.raw"
+	}
+	return "Growth/overGrowth.wst", "Growth/OverGrowthMap.raw"
+}
+
+// mostProblems is where a reader gives up on a file that is plainly something else.
+const mostProblems = 1000
+
+// Options are what a level folder does not say itself.
+type Options struct {
+	MeshDirs []string // searched after the level's own StandardMesh
+	Sampler  string   // "" for world.Classic
+}
+
+// IsLevel reports whether dir looks like a Battlefield Vietnam level folder.
+func IsLevel(dir string) bool {
+	over, _ := LayerFiles(world.Overgrowth)
+	under, _ := LayerFiles(world.Undergrowth)
+	return slices.ContainsFunc([]string{TerrainFile, over, under}, func(name string) bool {
+		_, found := textfile.Find(name, dir)
+		return found
+	})
+}
+
+// LoadLevel reads a level folder. If there is an error, the world is good only for its Source.
+func LoadLevel(dir string, o Options) (*world.World, diag.List) {
+	f := openFolder(dir, o.MeshDirs)
+	name, _ := filepath.Abs(dir)
+	w := &world.World{
+		Name:      filepath.Base(name),
+		Mirrored:  true,
+		Materials: world.DefaultMaterials(),
+		Source:    world.Source{Level: dir, GameFolder: true},
+	}
+	f.readGround(w)
+	w.Sun = f.readSun()
+
+	sampler := cmp.Or(o.Sampler, world.Classic)
+	trees, grass := f.readLayer(w, world.Overgrowth, sampler), f.readLayer(w, world.Undergrowth, sampler)
+	if trees != nil {
+		w.Overgrowth = trees.layer
+	}
+	if grass != nil {
+		w.Undergrowth = grass.layer
+	}
+	if len(w.Layers()) == 0 && !f.problems.HasErrors() {
+		f.problems.Errorf(diag.Pos{File: dir}, "the level has neither Growth/overGrowth.wst nor Growth/underGrowth.wst; add a script, or unpack the whole level")
+	}
+	f.placeObjects(w, trees)
+	slices.Sort(f.files)
+	w.Source.Files = slices.Compact(f.files)
+	return w, f.problems.Sorted()
+}
+
+func (f *folder) readLayer(w *world.World, layer, sampler string) *script {
+	scriptName, mapName := LayerFiles(layer)
+	path, found := f.find(scriptName)
+	if !found {
+		return nil
+	}
+	s := readScript(path, ScriptOptions{Layer: layer, Materials: w.Materials, Sampler: sampler}, f.meshes, false, &f.problems)
+	if s == nil {
+		return nil
+	}
+	if s.layer.MapFile, found = f.find(mapName); found {
+		s.layer.Map = f.readMap(s.layer.MapFile, s.mapSide, s.layer.Script)
+	} else if len(s.layer.Entries) > 0 {
+		f.problems.Errorf(s.layer.Script, "the script's map, %s, is missing; unpack the whole level", mapName)
+	}
+	s.finish(w)
+	return s
+}
+
+func (f *folder) readMap(path string, side int, script diag.Pos) *materialmap.Map {
+	if side == 0 { // reported with the script
+		return nil
+	}
+	if size := sizeOf(path); size != int64(side*side) {
+		f.problems.Errorf(script, "materialMapSideSize is %d, which takes %d bytes, but %s has %d; correct the size, or save the map again with a byte a cell",
+			side, side*side, filepath.Base(path), size)
+		return nil
+	}
+	cells, err := textfile.ReadBytes(path, int64(side*side))
+	if err != nil || len(cells) != side*side {
+		f.problems.Add(diag.Pos{File: path}, err)
+		return nil
+	}
+	for i := range cells {
+		cells[i] &= 15
+	}
+	return &materialmap.Map{Width: side, Height: side, Cells: cells}
+}

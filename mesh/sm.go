@@ -1,0 +1,147 @@
+package mesh
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/sm"
+	"github.com/scatter/scatter/internal/srgb"
+	"github.com/scatter/scatter/internal/textfile"
+)
+
+// readSM is Load for a .sm file, Options.Textures included. Load's own switch can call loadSM instead.
+func readSM(path string, o Options) (*Loaded, error) {
+	l := newLoader(path, o)
+	err := l.loadSM()
+	if err == nil {
+		err = l.finish()
+	}
+	if err != nil {
+		return nil, placed(diag.Pos{File: path}, err)
+	}
+	return &Loaded{l.mesh, l.files, l.warnings}, nil
+}
+
+// loadSM reads the first LOD of a Refractor 2 mesh, with the materials in the .rs file beside it.
+// The game's frame is left-handed, but the numbers are kept, as a game level's are.
+func (l *loader) loadSM() error {
+	data, err := l.read(l.path)
+	if err != nil {
+		return err
+	}
+	file, err := sm.Parse(data)
+	if err != nil {
+		return err
+	}
+	shaderFile, shaders, err := l.readShaders()
+	if err != nil {
+		return err
+	}
+	for _, surface := range file.Surfaces {
+		shader, found := shaders[strings.ToLower(surface.Material)]
+		if !found {
+			shader.Diffuse = [3]float32{0.8, 0.8, 0.8}
+		}
+		picture, err := l.replacement(surface.Material)
+		pos := diag.Pos{File: shaderFile, Line: shader.Line}
+		switch {
+		case err != nil:
+		case picture != nil:
+			shader.Diffuse = [3]float32{1, 1, 1}
+		case shader.Texture != "":
+			picture, err = l.readShaderTexture(shader, pos)
+		case !found && shaderFile != "":
+			l.warnings.Warnf(pos, "there is no subshader for the material %.80q, so it is plain grey; add one", surface.Material)
+		}
+		if err != nil {
+			return err
+		}
+		l.names = append(l.names, surface.Material)
+		l.addPart(Part{materialOfShader(surface.Material, shader), l.addSurface(surface)}, look{color: picture, guessAlpha: !found})
+	}
+	return nil
+}
+
+// addSurface adds a surface's vertices to the mesh, and returns its triangles.
+func (l *loader) addSurface(surface sm.Surface) (indices []uint32) {
+	m := l.mesh
+	for _, index := range surface.Triangles() {
+		indices = append(indices, uint32(len(m.Positions))+uint32(index))
+	}
+	for _, v := range surface.Vertices {
+		m.Positions, m.Normals, m.UVs = append(m.Positions, v.Position), append(m.Normals, v.Normal), append(m.UVs, v.UV)
+	}
+	return indices
+}
+
+// readShaders returns the .rs file's path, or "" if there is none, and its shaders by their names in lower case.
+func (l *loader) readShaders() (string, map[string]sm.Shader, error) {
+	name := strings.TrimSuffix(filepath.Base(l.path), filepath.Ext(l.path)) + ".rs"
+	path, found := l.find(name, l.path)
+	if !found {
+		l.warnings.Warnf(diag.Pos{File: l.path}, "cannot find %s, so the mesh is plain grey; put that file beside it", name)
+		return "", nil, nil
+	}
+	text, err := textfile.Read(path)
+	shaders, warnings := sm.ParseShaders(path, text)
+	l.files, l.warnings = append(l.files, path), append(l.warnings, warnings...)
+	byName := map[string]sm.Shader{}
+	for _, shader := range slices.Backward(shaders) {
+		byName[strings.ToLower(shader.Name)] = shader
+	}
+	return path, byName, err
+}
+
+// readShaderTexture finds a texture that is named from the game's root and without its extension.
+// An unpacked level keeps only the end of such a path, so ever shorter ends are tried.
+func (l *loader) readShaderTexture(shader sm.Shader, pos diag.Pos) (*picture, error) {
+	const mostSteps = 8
+	var dirs []string
+	for _, dir := range append([]string{filepath.Dir(l.path)}, l.options.Dirs...) {
+		if dirs = append(dirs, dir); strings.EqualFold(filepath.Base(dir), "StandardMesh") || len(dirs) == 1 {
+			dirs = append(dirs, filepath.Join(dir, ".."))
+		}
+	}
+	steps := strings.FieldsFunc(shader.Texture, func(r rune) bool { return r == '/' || r == '\\' })
+	steps = slices.DeleteFunc(steps, func(step string) bool { return step == ".." })
+	var names []string
+	for i := max(len(steps)-mostSteps, 0); i < len(steps); i++ {
+		names = append(names, filepath.Join(steps[i:]...))
+		if i == len(steps)-1 {
+			names = append(names, "texture/"+steps[i], "textures/"+steps[i])
+		}
+	}
+	for _, name := range names {
+		extensions := []string{".dds", ".tga", ".png"}
+		if slices.Contains(extensions, strings.ToLower(filepath.Ext(name))) {
+			name = strings.TrimSuffix(name, filepath.Ext(name))
+		}
+		for _, extension := range extensions {
+			if path, found := textfile.Find(name+extension, dirs...); found {
+				return l.readPicture(path)
+			}
+		}
+	}
+	l.warnings.Warnf(pos, "cannot find the texture %.200q as .dds or .tga, so the material %.80q has a plain colour; put the file beside the mesh, or add its folder to those searched for meshes", shader.Texture, shader.Name)
+	return nil, nil
+}
+
+func materialOfShader(name string, shader sm.Shader) Material {
+	material := Material{Name: name, Color: plainWhite, DoubleSided: shader.TwoSided}
+	for c, v := range shader.Diffuse {
+		material.Color[c] = float32(srgb.Decode(float64(v)))
+	}
+	switch {
+	case shader.AlphaTest > 0:
+		material.Alpha = Cut
+	case shader.Transparent:
+		material.Alpha = Blend
+	default:
+		return material
+	}
+	material.Cutoff = cmp.Or(shader.AlphaTest, defaultCutoff)
+	return material
+}
