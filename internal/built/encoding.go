@@ -1,0 +1,112 @@
+package built
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+)
+
+// ManifestName is the one file of a build whose name is fixed. Replacing it is what makes a new build current.
+const ManifestName = "manifest.json"
+
+const (
+	format  = "scatter-build"
+	version = 1
+	// trailer ends a manifest with the hash of all that comes before it.
+	trailer     = "  \"checksum\": \"%016x\"\n}\n"
+	trailerSize = len(trailer) - len("%016x") + 16
+)
+
+// The ways in which a manifest cannot be read.
+var (
+	ErrForeign = errors.New("this manifest was not written by scatter")
+	ErrDamaged = errors.New("the manifest is damaged")
+	ErrNewer   = errors.New("the build was made by a newer scatter; upgrade to read it")
+)
+
+type document struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	*Manifest
+}
+
+// Encode returns manifest.json, with a line for each region so that a large one stays small.
+func (m *Manifest) Encode() ([]byte, error) {
+	head := *m
+	head.Regions = nil
+	data, err := json.MarshalIndent(document{format, version, &head}, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	data = append(bytes.TrimSuffix(data, []byte("null\n}")), '[')
+	for i, region := range m.Regions {
+		line, err := json.Marshal(region)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			data = append(data, ',')
+		}
+		data = append(append(data, "\n    "...), line...)
+	}
+	data = append(data, "\n  ],\n"...)
+	return fmt.Appendf(data, trailer, xxh3.Hash(data)), nil
+}
+
+// Decode reads and checks manifest.json.
+func Decode(data []byte) (*Manifest, error) {
+	// Git on Windows may have changed the line ends of a build that is kept in a repository.
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	body := data[:max(0, len(data)-trailerSize)]
+	if string(data[len(body):]) != fmt.Sprintf(trailer, xxh3.Hash(body)) {
+		// Two marks, so that damage to one does not disown the file.
+		if bytes.Contains(data, []byte(`"format": "`+format+`"`)) || bytes.Contains(data, []byte(`"region_count": [`)) {
+			return nil, fmt.Errorf("%w: it fails its checksum", ErrDamaged)
+		}
+		return nil, ErrForeign
+	}
+	d := document{Manifest: new(Manifest)}
+	err := json.Unmarshal(data, &d)
+	if d.Version > version {
+		return nil, ErrNewer
+	}
+	if err == nil {
+		err = d.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return d.Manifest, nil
+}
+
+// check refuses what would make a reader index out of range or leave the build's folder.
+func (m *Manifest) check() error {
+	if !(m.Size[0] > 0 && m.Size[1] > 0 && m.Sun.Texel > 0) || slices.Contains(m.Layers, nil) || slices.Contains(m.Regions, nil) {
+		return errors.New("a size, layer or region is missing")
+	}
+	for _, region := range m.Regions {
+		if len(region.Parts) != len(m.Layers) {
+			return errors.New("a region does not match the layers")
+		}
+		for i := range region.Parts {
+			if len(region.Parts[i].Tallies) > len(m.Layers[i].Kinds) {
+				return errors.New("a region does not match the kinds of plant")
+			}
+		}
+	}
+	for _, zone := range m.Zones {
+		if zone.Geometry == nil {
+			return errors.New("a zone has no geometry")
+		}
+	}
+	for _, file := range m.Files() {
+		if !file.Valid() {
+			return fmt.Errorf("%q is not the name of a build's file", file)
+		}
+	}
+	return nil
+}
