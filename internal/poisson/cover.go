@@ -1,0 +1,104 @@
+package poisson
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/scatter/scatter/internal/geom"
+)
+
+const (
+	// mostCoverBits bounds the bitmap's memory; a larger window gets coarser squares.
+	mostCoverBits = 1 << 26
+	// widestStamp is the radius, in squares, of the largest disc whose rows fit a word.
+	widestStamp = 30
+	// A stamp is chosen by where in its square the plant stands, to a quarter, and by its radius, to a half.
+	stampSteps = 4
+)
+
+// cover is a bitmap of the squares of ground that lie wholly too close to a plant for any other to grow there.
+// It is stored in strips 64 squares wide, so that a stamp and a tile each touch few cache lines.
+type cover struct {
+	x0, z0 int32
+	shift  uint8 // a square is 1<<shift units a side
+	rows   int
+	words  []uint64
+	stamps [widestStamp*2 + 1][stampSteps * stampSteps][]uint64
+}
+
+// reset clears the bitmap for an area in which plants stand at least spacing apart.
+func (c *cover) reset(area box, spacing int32) {
+	c.shift = uint8(max(bits.Len32(uint32(spacing)/8*3/2)-1, 2))
+	for int(area.x1-area.x0)>>c.shift*(int(area.z1-area.z0)>>c.shift) > mostCoverBits {
+		c.shift++
+	}
+	// A border takes the stamps that hang over the edge.
+	const border = widestStamp + 2
+	c.x0, c.z0 = area.x0>>c.shift-border, area.z0>>c.shift-border
+	c.rows = int(area.z1>>c.shift-c.z0) + border
+	c.words = cleared(c.words, (int(area.x1>>c.shift-c.x0)/64+3)*c.rows)
+}
+
+func cleared[T any](s []T, length int) []T { return append(s[:0], make([]T, length)...) }
+
+// at returns 1 if a point is covered, and 0 if not.
+func (c *cover) at(x, z int32) int {
+	column, row := uint32(x>>(c.shift&31)-c.x0), int(z>>(c.shift&31)-c.z0)
+	return int(c.words[int(column>>6)*c.rows+row] >> (column & 63) & 1)
+}
+
+// sift lists which of count spots of a stream, from first on, are not covered, and returns how many.
+func (c *cover) sift(s *stream, first, count int, uncovered *[256]uint8) int {
+	found := 0
+	state := s.key + uint64(first)*geom.Golden
+	for i := range count {
+		uncovered[uint8(found)] = uint8(i)
+		found += 1 - c.at(s.place(geom.Mix(state)))
+		state += geom.Golden
+	}
+	return found
+}
+
+// stamp covers the squares that lie wholly nearer than radius to a point inside the area.
+func (c *cover) stamp(x, z, radius int32) {
+	shift := c.shift & 31
+	halves := min(int64(radius)*2>>shift, widestStamp*2)
+	step := x>>(shift-2)&3 + z>>(shift-2)&3*stampSteps
+	rows := c.stamps[halves][step]
+	if rows == nil {
+		rows = makeStamp(int(halves), int(step))
+		c.stamps[halves][step] = rows
+	}
+	reach := int32(len(rows) / 2)
+	column, row := uint32(x>>shift-c.x0-reach), int(z>>shift-c.z0-reach)
+	start, offset := int(column>>6)*c.rows+row, column&63
+	left := c.words[start:][:len(rows)]
+	for i, mask := range rows {
+		left[i] |= mask << offset
+	}
+	if int(offset)+len(rows) > 64 {
+		right := c.words[start+c.rows:][:len(rows)]
+		for i, mask := range rows {
+			right[i] |= mask >> ((64 - offset) & 63)
+		}
+	}
+}
+
+// makeStamp returns the rows of a disc about its middle square, for a centre anywhere in one step of that square.
+func makeStamp(halves, step int) []uint64 {
+	reach := halves / 2
+	farthest := func(square, step int) int { // in steps, along one axis
+		return int(max(math.Abs(float64((square+1)*stampSteps-step)), math.Abs(float64(square*stampSteps-step-1))))
+	}
+	radius := halves * stampSteps / 2
+	rows := make([]uint64, reach*2+1)
+	for j := range rows {
+		for i := range rows {
+			dx, dz := farthest(i-reach, step%stampSteps), farthest(j-reach, step/stampSteps)
+			if dx*dx+dz*dz <= radius*radius {
+				rows[j] |= 1 << i
+			}
+		}
+	}
+	return rows
+}

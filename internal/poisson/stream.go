@@ -1,0 +1,128 @@
+package poisson
+
+import (
+	"slices"
+
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/site"
+)
+
+// stream is one entry's spots in one tile. Entries of a species see the same spots, each on its own materials.
+type stream struct {
+	key     uint64
+	tile    box
+	entry   uint16
+	next    int // the first spot that no round has taken
+	plot    site.Plot
+	perRank float64 // spots for each unit of rank, before density zones
+}
+
+// spot is a candidate. Its hash gives its place in the tile, the jitter of its rank, its scale and its yaw.
+type spot struct {
+	rank  float64
+	hash  uint64
+	x, z  int32
+	entry uint16
+}
+
+func streamKey(seed uint64, tile box) uint64 {
+	return geom.Hash(seed, uint64(tile.x0>>tileBits)<<32|uint64(tile.z0>>tileBits))
+}
+
+func (s *stream) hash(index int) uint64 { return geom.Mix(s.key + uint64(index)*geom.Golden) }
+
+func (s *stream) place(hash uint64) (x, z int32) {
+	return s.tile.x0 + int32(hash&(tileUnits-1)), s.tile.z0 + int32(hash>>tileBits&(tileUnits-1))
+}
+
+func rankOf(index int, hash uint64, perSpot float64) float64 {
+	return (float64(index) + float64(float64(uint32(hash>>32))/(1<<32))) * perSpot
+}
+
+// draw adds the stream's spots of a round to w.spots, unless they are barren or on covered ground.
+func (w *window) draw(s *stream, r round) {
+	if s.plot.LeastFactor != s.plot.MostFactor {
+		w.drawUneven(s, r)
+		return
+	}
+	perRank := s.perRank * s.plot.MostFactor
+	if perRank == 0 {
+		return
+	}
+	perSpot := 1 / perRank
+	first, end := s.next, max(s.next, int(r.to*perRank)-1)
+	for rankOf(end, s.hash(end), perSpot) < r.to {
+		end++
+	}
+	s.next = end
+	switch {
+	case s.plot.Barren != site.Fertile:
+		w.tallies[s.entry][s.plot.Barren] += w.countSpots(s, first, end)
+	case s.plot.Open():
+		w.tallies[s.entry][site.Fertile] += w.countSpots(s, first, end)
+		w.drawOpen(s, first, end, perSpot)
+	default:
+		for i := first; i < end; i++ {
+			hash := s.hash(i)
+			w.try(s, hash, rankOf(i, hash, perSpot))
+		}
+	}
+}
+
+// drawOpen is the inner loop of a dense layer: most spots cost one hash and one load, and no branch.
+func (w *window) drawOpen(s *stream, first, end int, perSpot float64) {
+	for ; first < end; first += len(w.uncovered) {
+		count := w.cover.sift(s, first, min(end-first, len(w.uncovered)), &w.uncovered)
+		n := len(w.spots)
+		spots := slices.Grow(w.spots, count)[:n+count]
+		for _, offset := range w.uncovered[:count] {
+			index := first + int(offset)
+			hash := s.hash(index)
+			x, z := s.place(hash)
+			spots[n] = spot{rankOf(index, hash, perSpot), hash, x, z, s.entry}
+			n += w.open.count(x, z)
+		}
+		w.spots = spots[:n]
+	}
+}
+
+// drawUneven serves a tile on the edge of a density zone, where a spot's rank depends on its place.
+func (w *window) drawUneven(s *stream, r round) {
+	first, last := int(r.from*s.perRank*s.plot.LeastFactor)-1, int(r.to*s.perRank*s.plot.MostFactor)+1
+	for i := max(first, 0); i <= last; i++ {
+		hash := s.hash(i)
+		x, z := s.place(hash)
+		if rank := rankOf(i, hash, 1/(s.perRank*s.plot.Factor(metres(x), metres(z)))); r.from <= rank && rank < r.to {
+			w.try(s, hash, rank)
+		}
+	}
+}
+
+func (w *window) try(s *stream, hash uint64, rank float64) {
+	x, z := s.place(hash)
+	counted := w.counted.count(x, z)
+	wanted := w.open.count(x, z) &^ w.cover.at(x, z)
+	if counted|wanted == 0 {
+		return
+	}
+	verdict := s.plot.Test(metres(x), metres(z), hash)
+	w.tallies[s.entry][verdict] += counted
+	if wanted != 0 && verdict == site.Fertile {
+		w.spots = append(w.spots, spot{rank, hash, x, z, s.entry})
+	}
+}
+
+// countSpots returns how many of a stream's spots from first to end are tallied.
+func (w *window) countSpots(s *stream, first, end int) int {
+	part := s.tile.intersect(w.counted)
+	if part == s.tile {
+		return end - first
+	}
+	count := 0
+	if !part.empty() {
+		for i := first; i < end; i++ {
+			count += part.count(s.place(s.hash(i)))
+		}
+	}
+	return count
+}

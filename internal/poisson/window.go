@@ -1,0 +1,209 @@
+package poisson
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/scatter/scatter/internal/site"
+)
+
+// window is the working memory for settling one area.
+type window struct {
+	*Sampler
+	core, counted box
+	// open is the ground whose spots the current round takes, and safe the part that no spot outside it can reach.
+	open, safe box
+
+	streams []stream
+	cover   cover
+	grids   []grid // by size class
+	byHand  grid
+	tallies []Tally
+	plants  []Plant
+
+	spots, sorted []spot
+	starts        []int32
+	uncovered     [256]uint8
+}
+
+// settle finds the plants in core, and reports whether margin was wide enough to be sure of them all.
+func (w *window) settle(core, counted box, margin int64, buffer []Plant) (Result, bool) {
+	w.core, w.counted, w.plants, w.tallies = core, counted, buffer, make([]Tally, len(w.kinds))
+	// The window closes in from round to round, over ground that is already settled. Late spots are many,
+	// and there most of them are turned away by plants that are certain, where on a fixed edge all would be in doubt.
+	const mostSteps = 8
+	step := margin / 3 * int64(min(len(w.rounds), mostSteps)) / int64(len(w.rounds))
+	outer := core.grow(margin + step*int64(len(w.rounds)-1)).intersect(w.bounds)
+	read := w.prepare(outer)
+	for i, r := range w.rounds {
+		w.setOpen(core.grow(margin + step*int64(len(w.rounds)-1-i)))
+		w.spots = w.spots[:0]
+		for j := range w.streams {
+			if s := &w.streams[j]; w.kinds[s.entry].Priority == r.priority && !s.tile.intersect(w.open).empty() {
+				w.draw(s, r)
+			}
+		}
+		w.sort(r)
+		if !w.grow() {
+			return Result{}, false
+		}
+	}
+	return Result{Plants: w.plants, Tallies: w.tallies, Read: read.rect()}, true
+}
+
+// prepare surveys the tiles and files the manual plants. It returns the ground that it looked at.
+func (w *window) prepare(outer box) box {
+	tiles := outer.wholeTiles()
+	w.streams = w.streams[:0]
+	spots := 0.0
+	for z := tiles.z0; z < tiles.z1; z += tileUnits {
+		for x := tiles.x0; x < tiles.x1; x += tileUnits {
+			spots += w.addStreams(box{x, z, x + tileUnits, z + tileUnits})
+		}
+	}
+	w.cover.reset(tiles, w.coverSpacing(tiles, spots))
+	w.grids = slices.Grow(w.grids[:0], len(w.classes))[:len(w.classes)]
+	for i, widest := range w.classes {
+		w.grids[i].reset(outer, widest, spots)
+	}
+
+	reach := int32(1)
+	for i := range w.kinds {
+		if k := &w.kinds[i]; k.grows() {
+			d := k.disc(0, 0, site.LargestScale(k.Scale))
+			reach = max(reach, d.radius())
+		}
+	}
+	manual := w.manual.Find(outer.grow(int64(reach) + 1).rect())
+	widest := int32(1)
+	for i := range manual {
+		widest = max(widest, manual[i].radius())
+	}
+	w.byHand.reset(outer, widest, float64(len(manual)))
+	for _, d := range manual {
+		w.byHand.add(d)
+	}
+	return tiles.grow(int64(reach) + 1)
+}
+
+// coverSpacing keeps the bitmap of a sparse layer from costing more than its spots.
+func (w *window) coverSpacing(tiles box, spots float64) int32 {
+	spacing := int64(w.narrowest) * 2
+	for spacing < 1<<28 && float64(int64(tiles.x1-tiles.x0)/spacing)*float64(int64(tiles.z1-tiles.z0)/spacing) > 16*spots {
+		spacing *= 2
+	}
+	return int32(spacing)
+}
+
+// addStreams returns about how many spots the tile has.
+func (w *window) addStreams(tile box) (spots float64) {
+	survey := w.site.Survey(tile.rect())
+	tallied := !tile.intersect(w.counted).empty()
+	for i := range w.kinds {
+		if !w.kinds[i].grows() {
+			continue
+		}
+		s := stream{key: streamKey(w.site.Seed(i), tile), tile: tile, entry: uint16(i), plot: survey.Plot(i)}
+		s.perRank = tileArea * w.kinds[i].Probability
+		if s.plot.Barren == site.Fertile {
+			spots += float64(s.perRank * s.plot.MostFactor * w.site.Layer.Density)
+		} else if !tallied {
+			continue
+		}
+		w.streams = append(w.streams, s)
+	}
+	return spots
+}
+
+func (w *window) setOpen(area box) {
+	w.open = area.intersect(w.bounds)
+	// Nothing grows outside the level, so its edge brings no doubt.
+	far := w.bounds.grow(1 << 29)
+	w.safe = area.grow(-int64(w.widest))
+	if area.x0 <= w.bounds.x0 {
+		w.safe.x0 = far.x0
+	}
+	if area.z0 <= w.bounds.z0 {
+		w.safe.z0 = far.z0
+	}
+	if area.x1 >= w.bounds.x1 {
+		w.safe.x1 = far.x1
+	}
+	if area.z1 >= w.bounds.z1 {
+		w.safe.z1 = far.z1
+	}
+}
+
+// sort puts the round's spots in order. Ranks are spread evenly, so buckets do nearly all of the work.
+func (w *window) sort(r round) {
+	count := len(w.spots)
+	w.sorted, w.starts = slices.Grow(w.sorted[:0], count)[:count], cleared(w.starts, 2*count+2)
+	perRank := float64(2*count) / (r.to - r.from)
+	for i := range w.spots {
+		w.starts[int((w.spots[i].rank-r.from)*perRank)+1]++
+	}
+	for i := 1; i < len(w.starts); i++ {
+		w.starts[i] += w.starts[i-1]
+	}
+	for i := range w.spots {
+		start := &w.starts[int((w.spots[i].rank-r.from)*perRank)]
+		w.sorted[*start] = w.spots[i]
+		*start++
+	}
+	for i := 1; i < count; i++ {
+		for j := i; j > 0 && w.sorted[j].rank <= w.sorted[j-1].rank && before(&w.sorted[j], &w.sorted[j-1]); j-- {
+			w.sorted[j], w.sorted[j-1] = w.sorted[j-1], w.sorted[j]
+		}
+	}
+}
+
+func before(a, b *spot) bool {
+	if a.rank != b.rank {
+		return a.rank < b.rank
+	}
+	return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.z, b.z), cmp.Compare(a.x, b.x)) < 0
+}
+
+// grow takes the round's spots in order. It stops and returns false if one in the core is in doubt.
+func (w *window) grow() bool {
+	for i := range w.sorted {
+		s := &w.sorted[i]
+		if w.cover.at(s.x, s.z) != 0 {
+			continue
+		}
+		k := &w.kinds[s.entry]
+		scale := site.Scale(k.Entry, s.hash)
+		d := k.disc(s.x, s.z, float64(scale))
+		radius := min(d.radius(), w.classes[k.class])
+		result := free
+		if len(w.byHand.discs) > 1 {
+			result = w.byHand.test(&d, d.radius())
+		}
+		for j := 0; j < len(w.grids) && result != crowded; j++ {
+			result = max(result, w.grids[j].test(&d, radius))
+		}
+		if result == crowded {
+			continue
+		}
+		d.doubtful = result == inDoubt || !w.safe.grow(-int64(radius)).contains(s.x, s.z)
+		w.grids[k.class].add(d)
+		if !d.doubtful {
+			w.cover.stamp(s.x, s.z, w.narrowest+w.leastRadius(&d))
+		}
+		if w.core.contains(s.x, s.z) {
+			if d.doubtful {
+				return false
+			}
+			w.plants = append(w.plants, Plant{s.x, s.z, scale, site.Yaw(k.Entry, s.hash), s.entry})
+		}
+	}
+	return true
+}
+
+// leastRadius is the radius that a plant keeps toward any automatic plant.
+func (p *Sampler) leastRadius(d *disc) int32 {
+	if p.mixed {
+		return min(d.equals, d.others)
+	}
+	return d.equals
+}
