@@ -30,6 +30,7 @@ func placeNodes(file *gltf.File) ([]gltfPlacement, error) {
 	if err != nil {
 		return nil, err
 	}
+	poses := map[int]geom.Transform{} // by skin
 	for _, index := range order {
 		node := &file.Nodes[index]
 		if node.Mesh == nil {
@@ -37,7 +38,10 @@ func placeNodes(file *gltf.File) ([]gltfPlacement, error) {
 		}
 		p := gltfPlacement{mesh: *node.Mesh, transform: transforms[index], copies: 1}
 		if node.Skin != nil {
-			p.transform, err = restPose(file, *node.Skin, transforms)
+			if _, ok := poses[*node.Skin]; !ok {
+				poses[*node.Skin], err = restPose(file, *node.Skin, transforms)
+			}
+			p.transform = poses[*node.Skin]
 		}
 		if instancing := node.Extensions.Instancing; err == nil && instancing != nil && len(instancing.Attributes) > 0 {
 			p.instances = instancing.Attributes
@@ -148,11 +152,7 @@ func restPose(file *gltf.File, index int, transforms map[int]geom.Transform) (ge
 	if skin.InverseBindMatrices == nil {
 		return joint, nil
 	}
-	count, err := file.Count(*skin.InverseBindMatrices)
-	if err != nil || count < 1 || count > len(file.Nodes) {
-		return joint, file.Malformed("skins", index, "its matrices do not match its joints")
-	}
-	matrices, err := file.Floats(*skin.InverseBindMatrices, count, 16)
+	matrices, err := file.Floats(*skin.InverseBindMatrices, len(skin.Joints), 16)
 	if err != nil {
 		return joint, err
 	}

@@ -1,11 +1,7 @@
 package mesh
 
 import (
-	"bytes"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/scatter/scatter/internal/testenv"
 )
@@ -46,35 +42,5 @@ func TestArtistsMeshes(t *testing.T) {
 			}
 			checkRoundTrip(t, m)
 		})
-	}
-}
-
-type reporter interface {
-	Helper()
-	Fatal(...any)
-}
-
-func mustLoad(t reporter, path string, o Options) *Loaded {
-	t.Helper()
-	loaded, err := Load(path, o)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return loaded
-}
-
-func checkRoundTrip(t reporter, m *Mesh) {
-	t.Helper()
-	var file bytes.Buffer
-	if err := WriteGLB(&file, m); err != nil {
-		t.Fatal(err)
-	}
-	back, err := ReadGLB(file.Bytes())
-	if err != nil {
-		t.Fatal(err)
-	}
-	sameTexels := cmp.Comparer(func(a, b Texture) bool { return a.Image.Rect == b.Image.Rect && bytes.Equal(a.Image.Pix, b.Image.Pix) })
-	if diff := cmp.Diff(m, back, sameTexels, cmpopts.EquateEmpty()); diff != "" {
-		t.Fatal(diff)
 	}
 }
