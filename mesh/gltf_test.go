@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/testenv"
 )
 
 func bytesOf(values ...any) []byte {
@@ -221,6 +222,18 @@ func TestGLBRoundTrip(t *testing.T) {
 		large.Normals = append(large.Normals, [3]float32{0, 1, 0})
 	}
 	checkRoundTrip(t, large)
+}
+
+func TestWrittenFilesPassTheValidator(t *testing.T) {
+	var paths []string
+	for seed := range 20 {
+		var file bytes.Buffer
+		if err := WriteGLB(&file, rapid.Custom(randomMesh).Example(seed)); err != nil {
+			t.Fatal(err)
+		}
+		paths = append(paths, folderOf(t, "a.glb", file.String()))
+	}
+	testenv.ValidateGLTF(t, paths...)
 }
 
 func FuzzGLTF(f *testing.F) {

@@ -51,6 +51,8 @@ func Load(path string, o Options) (*Loaded, error) {
 	l := newLoader(path, o)
 	var err error
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+	case ".sm":
+		return readSM(path, o)
 	case ".obj":
 		err = l.loadOBJ()
 	case ".gltf", ".glb":
