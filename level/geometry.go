@@ -1,0 +1,127 @@
+package level
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/paulmach/orb"
+
+	"github.com/scatter/scatter/internal/document"
+)
+
+// The GeoJSON types that a Zone holds.
+const (
+	pointShape   = "Point"
+	lineShape    = "LineString"
+	polygonShape = "Polygon"
+)
+
+// shape is one part of a feature's geometry.
+type shape struct {
+	geometry orb.Geometry
+	thirds   []float64 // the third coordinate of each point that has one
+	source   document.Value
+}
+
+// readShapes returns the parts of a GeoJSON geometry that are right.
+func readShapes(v document.Value) (shapes []shape) {
+	if !v.IsTable() {
+		return nil
+	}
+	kind := v.Need("type", `"Polygon"`).Choice("", pointShape, lineShape, polygonShape,
+		"MultiPoint", "MultiLineString", "MultiPolygon", "GeometryCollection")
+	switch kind {
+	case "":
+		return nil
+	case "GeometryCollection":
+		for _, part := range readList(v.Need("geometries", "[]"), "a list of one geometry or more") {
+			shapes = append(shapes, readShapes(part)...)
+		}
+		return shapes
+	}
+	parts := []document.Value{v.Need("coordinates", "[120, 300]")}
+	kind, multi := strings.CutPrefix(kind, "Multi")
+	if multi {
+		parts = readList(parts[0], "a list of one "+kind+" or more")
+	}
+	for _, part := range parts {
+		if s := (shape{source: part}); s.read(kind) {
+			shapes = append(shapes, s)
+		}
+	}
+	return shapes
+}
+
+// readList returns a list's items. There must be one at least, and no null.
+func readList(v document.Value, what string) []document.Value {
+	items := slices.Collect(v.Items())
+	if v.Kind() != document.List || len(items) == 0 || slices.ContainsFunc(items, func(item document.Value) bool { return !item.Given() }) {
+		v.Want(what)
+		return nil
+	}
+	return items
+}
+
+func (s *shape) read(kind string) (ok bool) {
+	switch kind {
+	case pointShape:
+		s.geometry, ok = s.readPoint(s.source)
+	case lineShape:
+		line := s.readPoints(s.source)
+		if s.geometry, ok = orb.LineString(line), len(line) >= 2; !ok && line != nil {
+			s.source.Errorf("this line has no length; give it two different points or more")
+		}
+	case polygonShape:
+		s.geometry, ok = s.readPolygon()
+	}
+	return ok
+}
+
+func (s *shape) readPoint(v document.Value) (orb.Point, bool) {
+	n := v.Numbers(2, 4, coordinates, "a point, [x, z]")
+	if n == nil {
+		return orb.Point{}, false
+	}
+	if len(n) > 2 {
+		s.thirds = append(s.thirds, n[2])
+	}
+	return orb.Point{n[0], n[1]}, true
+}
+
+// readPoints drops a point that repeats the one before it, as a double click leaves. It returns nil if v is wrong.
+func (s *shape) readPoints(v document.Value) (points []orb.Point) {
+	const what = "a list of points, [[x, z], [x, z], …]"
+	items := readList(v, what)
+	for _, item := range items {
+		if item.Kind() != document.List {
+			v.Want(what + "; check how many brackets there are")
+			return nil
+		}
+		if point, ok := s.readPoint(item); ok {
+			points = append(points, point)
+		}
+	}
+	if len(points) < len(items) {
+		return nil
+	}
+	return slices.Compact(points)
+}
+
+func (s *shape) readPolygon() (polygon orb.Polygon, ok bool) {
+	rings := readList(s.source, "a list of rings, [[[x, z], [x, z], [x, z], …]]")
+	for _, v := range rings {
+		ring := s.readPoints(v)
+		if ring == nil {
+			return nil, false
+		}
+		if ring[0] != ring[len(ring)-1] {
+			ring = append(ring, ring[0])
+		}
+		if len(ring) < 4 {
+			v.Errorf("this outline encloses nothing; give it three different points or more")
+			return nil, false
+		}
+		polygon = append(polygon, ring)
+	}
+	return polygon, polygon != nil
+}

@@ -1,0 +1,211 @@
+package level
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/planar"
+
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/world"
+)
+
+// The limits on a level. Messages and docs/levels.md spell them out too.
+const (
+	minSide          = 0.1
+	maxSide          = 131_072
+	maxSpotsPerM2    = 10_000
+	maxSpotsPerCell  = 1e8
+	maxSpotsPerLayer = 1e10
+	maxCells         = 1e9
+	maxEntries       = 4096
+	maxTexels        = 1e11
+	maxReach         = 10_000 // metres, of a plant's mesh and of its spacing
+)
+
+// culprits are the places in a script that decide how many cells and spots it has.
+type culprits struct{ cells, spots diag.Pos }
+
+// checkLimits refuses a layer that would take too long to grow, given these zones.
+func (l *loader) checkLimits(zones []world.Zone) {
+	before := len(l.problems)
+	for _, layer := range l.world.Layers() {
+		l.checkLayerLimits(layer, zones)
+	}
+	l.refused = l.refused || len(l.problems) > before
+}
+
+func (l *loader) checkLayerLimits(layer *world.Layer, zones []world.Zone) {
+	blame, ok := l.blame[layer]
+	if !ok {
+		blame = culprits{layer.Script, layer.Script}
+	}
+	w, cell := l.world, layer.CellSize
+	spots := countSpots(w, layer, zones)
+	advice := "lower density or probability, or raise view_distance if it sets the density"
+	if spots.zone != nil {
+		blame.spots, advice = spots.zone.Pos, "lower this zone's factor; where zones overlap, their factors multiply"
+	}
+	perCell := min(spots.peak*min(cell, w.SizeX)*min(cell, w.SizeZ), spots.total)
+	switch cells := math.Ceil(w.SizeX/cell) * math.Ceil(w.SizeZ/cell); {
+	case len(layer.Entries) > maxEntries:
+		l.problems.Errorf(layer.Script, "the script has %d plants, past the limit of %d; remove some", len(layer.Entries), maxEntries)
+	case !l.sizeUnknown && !(cells <= maxCells):
+		l.problems.Errorf(blame.cells, "the %s has %.3g cells, past the limit of 10^9 in a layer; raise view_distance or cell_size", layer.Name, cells)
+	case !(max(spots.peak, layer.Density) <= maxSpotsPerM2):
+		l.problems.Errorf(blame.spots, "the %s tries %s spots per m², past the limit of 10,000; %s", layer.Name, grouped(max(spots.peak, layer.Density)), advice)
+	case l.sizeUnknown:
+	case spots.total > maxSpotsPerLayer:
+		l.problems.Errorf(blame.spots, "the %s tries %.3g spots, past the limit of 10^10 in a layer; %s", layer.Name, spots.total, advice)
+	case perCell > maxSpotsPerCell:
+		l.problems.Errorf(blame.cells, "one cell of the %s tries %.3g spots, past the limit of 10^8; set a smaller cell_size", layer.Name, perCell)
+	}
+}
+
+// spotCount is how many spots a layer tries.
+type spotCount struct {
+	peak, total float64     // the most per m², and in all
+	zone        *world.Zone // the strongest at the peak, or nil
+}
+
+// spotCounter halves the level again and again where zones might pass a limit, and reads the rate at each part's middle.
+type spotCounter struct {
+	spotCount
+	species  []speciesRate
+	harmless float64 // a rate that breaks no limit, even everywhere
+	work     int     // left to spend; the count gets coarser when it runs out
+}
+
+type speciesRate struct {
+	name string
+	rate float64 // spots per m²
+}
+
+// boost is a density zone that adds spots.
+type boost struct {
+	*world.Zone
+	bounds geom.Rect
+	points int
+}
+
+func countSpots(w *world.World, layer *world.Layer, zones []world.Zone) spotCount {
+	area := float64(w.SizeX * w.SizeZ)
+	if layer.Sampler == world.Classic { // it tries one stream of spots for all plants, and reads no zones
+		return spotCount{peak: layer.Density, total: layer.Density * area}
+	}
+	c := spotCounter{species: speciesRates(layer), work: 10_000_000}
+	c.harmless = min(maxSpotsPerM2, maxSpotsPerLayer/area)
+	var boosts []boost
+	for i := range zones {
+		if z := &zones[i]; z.Kind == world.DensityZone && z.Factor > 1 && (z.Layer == "" || z.Layer == layer.Name) {
+			boosts = append(boosts, boost{z, zoneBounds(z), countPoints(z.Geometry)})
+		}
+	}
+	c.visit(w.Bounds(), boosts, 0)
+	return c.spotCount
+}
+
+// speciesRates gives each species the rate of its likeliest entry, since its entries thin one stream of spots.
+func speciesRates(layer *world.Layer) (rates []speciesRate) {
+	index := map[string]int{}
+	for _, e := range layer.Entries {
+		if e.On == 0 || e.Probability == 0 || layer.Density == 0 {
+			continue
+		}
+		if _, ok := index[e.Name]; !ok {
+			index[e.Name], rates = len(rates), append(rates, speciesRate{name: e.Name})
+		}
+		species := &rates[index[e.Name]]
+		species.rate = max(species.rate, layer.Density*e.Probability)
+	}
+	return rates
+}
+
+func (c *spotCounter) visit(r geom.Rect, boosts []boost, depth int) {
+	const evenDepth, finestDepth = 6, 18
+	middle := orb.Point{geom.Lerp(r.X0, r.X1, 0.5), geom.Lerp(r.Z0, r.Z1, 0.5)}
+	var near, over []boost
+	for _, b := range boosts {
+		if c.work--; b.bounds.Touches(r) {
+			c.work -= b.points
+			if gap := gapTo(b.Zone, middle); gap <= 0 {
+				near, over = append(near, b), append(over, b)
+			} else if gap <= geom.Hypot(middle[0]-r.X0, middle[1]-r.Z0) {
+				near = append(near, b)
+			}
+		}
+	}
+	rate, most := c.rate(over), c.rate(near)
+	if rate > c.peak {
+		c.peak, c.zone = rate, nil
+		for _, b := range over {
+			if c.zone == nil || b.Factor > c.zone.Factor {
+				c.zone = b.Zone
+			}
+		}
+	}
+	settled := len(near) == 0 || most <= c.harmless
+	settled = settled || depth >= evenDepth && (most <= maxSpotsPerM2 || len(near) == len(over))
+	if settled || depth == finestDepth || c.work < 0 || c.peak > maxSpotsPerM2 {
+		c.total += float64(rate * (r.X1 - r.X0) * (r.Z1 - r.Z0))
+		return
+	}
+	for _, x := range [][2]float64{{r.X0, middle[0]}, {middle[0], r.X1}} {
+		for _, z := range [][2]float64{{r.Z0, middle[1]}, {middle[1], r.Z1}} {
+			c.visit(geom.Rect{X0: x[0], Z0: z[0], X1: x[1], Z1: z[1]}, near, depth+1)
+		}
+	}
+}
+
+// rate returns the spots per m² where all the boosts overlap.
+func (c *spotCounter) rate(boosts []boost) (sum float64) {
+	for _, species := range c.species {
+		rate := species.rate
+		for _, b := range boosts {
+			if b.Plants == nil || slices.Contains(b.Plants, species.name) {
+				rate = float64(rate * b.Factor)
+			}
+		}
+		sum += rate
+	}
+	c.work -= len(c.species) * (len(boosts) + 1)
+	return sum
+}
+
+// gapTo returns how far a point is from a zone's shape; 0 or less inside it.
+func gapTo(zone *world.Zone, p orb.Point) float64 {
+	if polygon, ok := zone.Geometry.(orb.Polygon); ok && planar.PolygonContains(polygon, p) {
+		return 0
+	}
+	return planar.DistanceFrom(zone.Geometry, p) - (zoneReach(zone) - zone.Falloff)
+}
+
+func countPoints(geometry orb.Geometry) (count int) {
+	switch geometry := geometry.(type) {
+	case orb.LineString:
+		count = len(geometry)
+	case orb.Polygon:
+		for _, ring := range geometry {
+			count += len(ring)
+		}
+	}
+	return count
+}
+
+// plain writes a number as a user would type it.
+func plain(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
+
+// grouped writes a large positive number, rounded up, with commas between its thousands.
+func grouped(number float64) string {
+	if !(number < 1e12) {
+		return strconv.FormatFloat(number, 'g', 3, 64)
+	}
+	digits := plain(math.Ceil(number))
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}

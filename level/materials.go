@@ -1,0 +1,158 @@
+package level
+
+import (
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/document"
+	"github.com/scatter/scatter/internal/world"
+	"github.com/scatter/scatter/materialmap"
+)
+
+// standardMaterials are those of a level that names none.
+var standardMaterials = [16]world.Material{
+	{Name: "default", Color: [3]uint8{0x66, 0x70, 0x40}},
+	{Name: "water", Color: [3]uint8{0x4a, 0x68, 0x66}},
+	{Name: "dryGrass", Color: [3]uint8{0x8f, 0x94, 0x4c}},
+	{Name: "juicyGrass", Color: [3]uint8{0x4f, 0x77, 0x32}},
+	{Name: "dryDirt", Color: [3]uint8{0x9c, 0x80, 0x58}},
+	{Name: "wetDirt", Color: [3]uint8{0x6b, 0x55, 0x39}},
+	{Name: "mud", Color: [3]uint8{0x5c, 0x50, 0x35}},
+	{Name: "deathMaterial", Color: [3]uint8{0x55, 0x4c, 0x44}},
+	{Name: "gravel", Color: [3]uint8{0x97, 0x90, 0x80}},
+	{Name: "muddyWater", Color: [3]uint8{0x66, 0x65, 0x45}},
+	{Name: "drySand", Color: [3]uint8{0xd0, 0xbd, 0x8e}},
+	{Name: "wetSand", Color: [3]uint8{0xa6, 0x93, 0x69}},
+	{Name: "rock", Color: [3]uint8{0x80, 0x7c, 0x70}},
+	{Name: "sandRoad", Color: [3]uint8{0xbf, 0xa6, 0x76}},
+	{Name: "dirtRoad", Color: [3]uint8{0xa0, 0x7c, 0x52}},
+	{Name: "pavelRoad", Color: [3]uint8{0x77, 0x75, 0x71}},
+}
+
+// likeStandard gives a level's own material the colour of a standard one, by the first word that its name holds.
+var likeStandard = []struct {
+	word  string
+	index int
+}{
+	{"road", 14}, {"path", 14}, {"track", 14}, {"trail", 14}, {"asphalt", 15}, {"concrete", 15},
+	{"rock", 12}, {"cliff", 12}, {"stone", 12}, {"gravel", 8}, {"sand", 10}, {"beach", 10},
+	{"mud", 6}, {"swamp", 6}, {"marsh", 6}, {"bank", 11}, {"water", 1}, {"river", 1}, {"lake", 1},
+	{"dirt", 4}, {"soil", 5}, {"earth", 5}, {"dry", 2}, {"meadow", 2}, {"clearing", 2}, {"field", 2},
+	{"grass", 3}, {"forest", 3}, {"jungle", 3}, {"wood", 3}, {"moss", 3},
+}
+
+func defaultColor(name string, index int) [3]uint8 {
+	if i := materialNamed(&standardMaterials, name); i >= 0 {
+		return standardMaterials[i].Color
+	}
+	for _, like := range likeStandard {
+		if strings.Contains(strings.ToLower(name), like.word) {
+			return standardMaterials[like.index].Color
+		}
+	}
+	return standardMaterials[index].Color
+}
+
+// materialNamed returns a material's index, or −1.
+func materialNamed(materials *[16]world.Material, name string) int {
+	return slices.IndexFunc(materials[:], func(m world.Material) bool { return m.Name != "" && strings.EqualFold(m.Name, name) })
+}
+
+func (l *loader) readMaterials(v document.Value) {
+	l.world.Materials = standardMaterials
+	if !v.Given() {
+		for i, m := range standardMaterials {
+			l.materials = append(l.materials, materialmap.Material{Name: m.Name, Index: uint8(i)})
+		}
+		return
+	}
+	for i := range l.world.Materials {
+		l.world.Materials[i].Name = ""
+	}
+	before := len(l.problems)
+	isTable := v.IsTable()
+	for member := range v.Members() {
+		l.readMaterial(member)
+		l.materialsUnknown = l.materialsUnknown || !member.OK()
+	}
+	l.materialsUnknown = l.materialsUnknown || !isTable || len(l.problems) > before
+	if !l.materialsUnknown && len(l.materials) == 0 {
+		v.Errorf("[materials] is empty; add some, as in grass = 2, or remove it for the standard ones")
+		l.materialsUnknown = true
+	}
+	slices.SortFunc(l.materials, func(a, b materialmap.Material) int { return int(a.Index) - int(b.Index) })
+}
+
+func (l *loader) readMaterial(v document.Value) {
+	m, index := materialmap.Material{Name: v.Key()}, v
+	if v.Kind() == document.Table {
+		v.Keys("index", "color", "mask", "channel")
+		index = v.Need("index", "2")
+		m.Color = readColor(v.Get("color"))
+		m.Mask, _ = findFile(v.Get("mask"), l.dir)
+		m.Channel = v.Get("channel").Choice("", "r", "g", "b", "a")
+		if m.Channel != "" && !v.Get("mask").Given() {
+			v.Get("channel").Errorf(`channel picks a part of a mask, and there is none; add mask = "FILE"`)
+		}
+	}
+	m.Index = uint8(index.Int(0, between(0, 15)))
+	slot := &l.world.Materials[m.Index]
+	switch same := materialNamed(&l.world.Materials, m.Name); {
+	case !index.OK():
+	case strings.TrimSpace(m.Name) == "":
+		v.KeyErrorf("this material has no name; give it one")
+	case same >= 0:
+		v.KeyErrorf("%q differs from the material %q only in letter case; rename one", diag.Short(m.Name), diag.Short(l.world.Materials[same].Name))
+	case slot.Name != "":
+		index.Errorf("index %d already belongs to %q; give each material its own", m.Index, diag.Short(slot.Name))
+	default:
+		*slot = world.Material{Name: m.Name, Color: defaultColor(m.Name, int(m.Index))}
+		if m.Color != nil {
+			slot.Color = *m.Color
+		}
+		l.materials = append(l.materials, m)
+	}
+}
+
+// readColor takes "#rrggbb" or "#rgb", with or without the #. It returns nil if v is absent or wrong.
+func readColor(v document.Value) *[3]uint8 {
+	if v.Kind() == document.Text {
+		digits := strings.TrimPrefix(strings.TrimSpace(v.Text("")), "#")
+		if len(digits) == 3 {
+			digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
+		}
+		if rgb, err := hex.DecodeString(digits); err == nil && len(rgb) == 3 {
+			return (*[3]uint8)(rgb)
+		}
+	}
+	v.Want(`a colour such as "#8a6f4a"`)
+	return nil
+}
+
+// readOn returns the set of materials that v names.
+func (l *loader) readOn(v document.Value) (on uint16) {
+	for item := range v.Items() {
+		name := strings.TrimSpace(item.Name())
+		if i := materialNamed(&l.world.Materials, name); i >= 0 {
+			on |= 1 << i
+		} else if item.OK() && !l.materialsUnknown {
+			known := l.materialNames(everyMaterial)
+			item.Errorf("unknown material %q%s", diag.Short(name), orElse(item.Suggest(name, known), "; the level has "+strings.Join(known, ", ")))
+		}
+	}
+	return on
+}
+
+const everyMaterial = 0xffff
+
+// materialNames lists those of a set that have a name.
+func (l *loader) materialNames(set uint16) (names []string) {
+	for i, m := range l.world.Materials {
+		if set>>i&1 != 0 && m.Name != "" {
+			names = append(names, diag.Short(m.Name))
+		}
+	}
+	return names
+}

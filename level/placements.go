@@ -1,0 +1,181 @@
+package level
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/document"
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/world"
+)
+
+func (l *loader) readPlacements(v document.Value) {
+	path, ok := findFile(v, l.dir)
+	if !ok {
+		return
+	}
+	l.world.Source.Placements = path
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".xlsx", ".xls", ".ods", ".numbers":
+		v.Errorf("this is a spreadsheet's own format; save the sheet as CSV, and name that file")
+	default:
+		l.readPlacementTables(path)
+	}
+	l.afterTerrain(l.standPlacements)
+}
+
+func (l *loader) readPlacementTables(path string) {
+	root, ok := l.parse(path, document.ParseTOML)
+	if !ok {
+		return
+	}
+	root.Keys("place", "remove")
+	ids := map[string]int{}
+	for v := range root.Get("place").Items() {
+		if v.Keys("plant", "at", "yaw", "pitch", "roll", "scale", "id", "layer") {
+			where := v.Need("at", "[120.5, 300]")
+			at, onGround := readSpot(where)
+			l.checkInside(where, at)
+			l.place(v, at, onGround, ids)
+		}
+	}
+	for v := range root.Get("remove").Items() {
+		if v.Keys("id", "at", "radius", "layer") {
+			l.readRemoval(v)
+		}
+	}
+}
+
+func (l *loader) checkInside(v document.Value, at geom.Vec3) {
+	if v.OK() && !l.sizeUnknown && !l.world.Bounds().Contains(at.X, at.Z) {
+		v.Errorf("x = %s, z = %s is outside the level, %s; move it", plain(at.X), plain(at.Z), l.extent())
+	}
+}
+
+// place adds the manual plant that a table or a row describes.
+func (l *loader) place(v document.Value, at geom.Vec3, onGround bool, ids map[string]int) {
+	p := world.Placement{
+		Origin: world.Manual, X: at.X, Y: at.Y, Z: at.Z, OnGround: onGround,
+		Scale: v.Get("scale").Number(1, scales), Stretch: 1, Pos: v.Pos(),
+	}
+	p.Yaw, p.Pitch, p.Roll = readTurn(v)
+	if id := v.Get("id"); id.Label() != "" {
+		p.ID = strings.Clone(uniqueName(id, "plant", ids)) // a part of the file would keep all of it in memory
+	}
+	var layer *world.Layer
+	if layer, p.Entry = l.findPlant(v.Need("plant", `"palm"`), v.Get("layer")); layer != nil {
+		layer.Placements = append(layer.Placements, p)
+	}
+}
+
+// findPlant returns the layer and entry of a manual plant, or nil.
+func (l *loader) findPlant(plant, layerName document.Value) (found *world.Layer, entry int) {
+	name, layers := plant.Name(), l.readLayers(layerName)
+	if !plant.OK() || len(layers) == 0 {
+		return nil, 0
+	}
+	exact := false
+	for _, layer := range layers {
+		i := l.entryNamed(layer, name)
+		if i < 0 {
+			continue
+		}
+		switch same := layer.Entries[i].Name == name; {
+		case found == nil || same && !exact:
+			found, entry, exact = layer, i, same
+		case same == exact:
+			plant.Errorf(`both layers have a plant %q; set its layer to "overgrowth" or "undergrowth"`, diag.Short(name))
+		}
+	}
+	if found == nil {
+		l.reportUnknownPlant(plant, name, layers...)
+	}
+	return found, entry
+}
+
+// readLayerName returns "" for both layers.
+func readLayerName(v document.Value) string {
+	if name := v.Choice("both", world.Overgrowth, world.Undergrowth, "both"); name != "both" {
+		return name
+	}
+	return ""
+}
+
+// readLayers returns the level's layers that v stands for.
+func (l *loader) readLayers(v document.Value) []*world.Layer {
+	name, layers := readLayerName(v), l.world.Layers()
+	if name == "" {
+		return layers
+	}
+	for i, layer := range layers {
+		if layer.Name == name {
+			return layers[i : i+1]
+		}
+	}
+	if !l.plantsUnknown {
+		v.Errorf("the level has no %s; add [%[1]s] to it, or remove this layer", name)
+	}
+	return nil
+}
+
+type layerAndName struct {
+	layer *world.Layer
+	name  string
+}
+
+// entryNamed is Layer.EntryNamed, which searches, for files that name the same plants a million times.
+func (l *loader) entryNamed(layer *world.Layer, name string) int {
+	entry, ok := l.entries[layerAndName{layer, name}]
+	if !ok {
+		entry = layer.EntryNamed(name)
+		l.entries[layerAndName{layer, name}] = entry
+	}
+	return entry
+}
+
+func (l *loader) readRemoval(v document.Value) {
+	removal := world.Removal{Layer: readLayerName(v.Get("layer")), Pos: v.Pos()}
+	switch id, disc := v.Get("id"), v.Get("at").Or(v.Get("radius")); {
+	case id.Given() && disc.Given():
+		disc.KeyErrorf("a removal has an id or a disc, not both; make it two")
+	case id.Given():
+		digits := id.Label()
+		var err error
+		if removal.ID, err = strconv.ParseUint(digits, 16, 64); err != nil || len(digits) != 16 {
+			id.Want("the 16 hex digits of an automatic plant's id in the export; to remove a manual plant, delete its [[place]]")
+		}
+	case disc.Given():
+		at, _ := readSpot(v.Need("at", "[400, 512]"))
+		removal.X, removal.Z, removal.Radius = at.X, at.Z, v.Need("radius", "6").Number(1, between(0.001, 1e6))
+		if v.Get("at").OK() && !l.sizeUnknown && !l.world.Bounds().Touches(geom.Around(at.X, at.Z, removal.Radius)) {
+			v.Get("at").Warnf("this disc lies outside the level, %s; move or remove it", l.extent())
+		}
+	default:
+		v.Errorf("this removal says nothing; give it an id, or at and radius")
+	}
+	l.world.Removals = append(l.world.Removals, removal)
+}
+
+// standPlacements puts manual plants on the ground, once it and their meshes are decoded.
+func (l *loader) standPlacements() {
+	for _, layer := range l.world.Layers() {
+		reaches := make([]float64, len(layer.Entries))
+		for i, e := range layer.Entries {
+			if e.Model != nil {
+				reaches[i] = max(l.assets.measure(e.Model.High).reach, e.Radius*max(e.ToEquals, e.ToOthers), e.TrunkRadius)
+			}
+		}
+		for i := range layer.Placements {
+			p := &layer.Placements[i]
+			if p.OnGround {
+				p.Y = l.world.Terrain.Height(p.X, p.Z)
+			}
+			if far := reaches[p.Entry] * p.Scale; far > maxReach {
+				l.problems.Errorf(p.Pos, "this plant reaches %s m from its foot, past the limit of 10,000 m; lower its scale", grouped(far))
+				reaches[p.Entry] = 0 // once is enough
+			}
+		}
+	}
+}

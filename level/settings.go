@@ -1,0 +1,189 @@
+package level
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/document"
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/textfile"
+	"github.com/scatter/scatter/internal/world"
+	"github.com/scatter/scatter/mesh"
+)
+
+// readSettings reads level.toml and its scripts. It reports false if the file is no level at all.
+func (l *loader) readSettings(root document.Value) bool {
+	if root.Get("plant").Given() && !root.Get("size").Given() {
+		root.Errorf("this is a placement script, not a level; name the level.toml that uses it")
+		return false
+	}
+	root.Keys("name", "size", "seed", "mesh_dirs", "placements", "zones", "terrain", "sun", "materials",
+		world.Overgrowth, world.Undergrowth, "object", "audit")
+	w := l.world
+	w.Name = root.Get("name").Label()
+	if w.Name == "" {
+		w.Name = "level" // not the folder's name, since a build must not depend on where its level lies
+	}
+	w.Seed = root.Get("seed").Int64()
+	l.readSize(root.Need("size", "1024"))
+	l.readMeshDirs(root.Get("mesh_dirs"))
+	l.readTerrain(root.Get("terrain"))
+	l.readSun(root.Get("sun"))
+	l.readMaterials(root.Get("materials"))
+	if !root.Get(world.Overgrowth).Or(root.Get(world.Undergrowth)).Given() {
+		root.Errorf(`the level has no layer; add [overgrowth] or [undergrowth] with script = "FILE"`)
+		l.plantsUnknown = true
+	}
+	w.Overgrowth = l.readLayer(root.Get(world.Overgrowth))
+	w.Undergrowth = l.readLayer(root.Get(world.Undergrowth))
+	for object := range root.Get("object").Items() {
+		l.readObject(object)
+	}
+	w.Audit = readAudit(root.Get("audit"))
+	return true
+}
+
+func (l *loader) readSize(v document.Value) {
+	size := []float64{0}
+	if v.Kind() == document.List {
+		size = v.Numbers(2, 2, anyNumber, "a side in metres, or [x, z]")
+	} else {
+		size[0] = v.Number(0, anyNumber)
+	}
+	for _, side := range size {
+		if v.OK() && side > maxSide {
+			v.Errorf("a side of %s m is past the limit of 131,072 m; use a size of at most %d", grouped(side), maxSide)
+			l.refused = true
+		} else if side < minSide {
+			v.Want("at least 0.1 m a side")
+		}
+	}
+	if l.sizeUnknown = !v.OK(); l.sizeUnknown {
+		size = []float64{1024}
+	}
+	l.world.SizeX, l.world.SizeZ = size[0], size[len(size)-1]
+}
+
+func (l *loader) readMeshDirs(v document.Value) {
+	for item := range v.Items() {
+		name := item.Path()
+		if dir, ok := textfile.Find(name, l.dir); item.OK() && ok && isDir(dir) {
+			l.meshDirs = append(l.meshDirs, dir)
+		} else if item.OK() {
+			item.Errorf("cannot find the folder %q in %s%s", diag.Short(name), l.dir, similarFile(item, name, []string{l.dir}))
+		}
+	}
+	l.meshDirs = append(l.meshDirs, l.options.MeshDirs...)
+}
+
+func (l *loader) readSun(v document.Value) {
+	v.Keys("direction", "shadow", "texel")
+	sun := &l.world.Sun
+	sun.Direction = geom.Vec3{X: 0.5, Y: 0.7, Z: -0.5}.Unit()
+	direction := v.Get("direction")
+	if d := direction.Numbers(3, 3, coordinates, "[x, y, z], toward the sun"); d != nil {
+		toward := geom.Vec3{X: d[0], Y: d[1], Z: d[2]}
+		if sun.Direction = toward.Unit(); toward.Len() == 0 || sun.Direction.Y < world.MinSunHeight {
+			direction.Errorf("direction puts the sun less than one degree above the horizon; it points toward the sun, so raise its y above 0")
+		}
+	}
+	sun.Shadow = [3]uint8{0x59, 0x66, 0x7f}
+	if shadow := readColor(v.Get("shadow")); shadow != nil {
+		sun.Shadow = *shadow
+	}
+	texel := v.Get("texel")
+	sun.Texel = texel.Number(0.5, between(world.MinTexel, 1000))
+	if count := l.world.SizeX / sun.Texel * (l.world.SizeZ / sun.Texel); count > maxTexels {
+		texel.Errorf("texel makes a shadow of %.3g texels, past the limit of 10^11; raise it", count)
+	}
+}
+
+func (l *loader) readObject(v document.Value) {
+	if !v.Keys("mesh", "at", "yaw", "pitch", "roll", "scale", "textures") {
+		return
+	}
+	dirs := append([]string{l.dir}, l.meshDirs...)
+	source := findMesh(v.Need("mesh", `"hut.glb"`), dirs)
+	source.textures = findTextures(v.Get("textures"), source)
+	at, onGround := readSpot(v.Need("at", "[120, 300]"))
+	if v.Get("at").OK() && !l.sizeUnknown && !l.world.Bounds().Touches(geom.Around(at.X, at.Z, 0)) {
+		v.Get("at").Warnf("this object stands outside the level, %s; check its place", l.extent())
+	}
+	object := world.Object{
+		Name: strings.TrimPrefix(filepath.Base(source.path), builtinPrefix), At: at, Pos: v.Pos(),
+		Scale: v.Get("scale").Number(1, scales),
+	}
+	object.Yaw, object.Pitch, object.Roll = readTurn(v)
+	if !v.Get("mesh").OK() {
+		return
+	}
+	l.queue = append(l.queue, func() func() {
+		loaded := l.assets.mesh(source)
+		return func() {
+			if object.Mesh = use[*mesh.Mesh](l, loaded, v.Get("mesh").Pos()); object.Mesh == nil {
+				return
+			}
+			if size := reach(object.Mesh) * object.Scale; size > maxSide {
+				v.Errorf("this object reaches %s m from its origin, past the limit of 131,072 m; lower its scale", grouped(size))
+			}
+			if onGround {
+				object.At.Y = l.world.Terrain.Height(at.X, at.Z)
+			}
+			l.world.Objects = append(l.world.Objects, object)
+		}
+	})
+}
+
+// readSpot reads [x, z], which lies on the ground, or [x, y, z].
+func readSpot(v document.Value) (at geom.Vec3, onGround bool) {
+	switch n := v.Numbers(2, 3, coordinates, "[x, z] on the ground, or [x, y, z]"); len(n) {
+	case 2:
+		return geom.Vec3{X: n[0], Z: n[1]}, true
+	case 3:
+		if n[1] < heights.Min || n[1] > heights.Max {
+			v.Errorf("the height is past the limit of 100,000 m; write [x, y, z] with y up")
+		}
+		return geom.Vec3{X: n[0], Y: n[1], Z: n[2]}, false
+	}
+	return geom.Vec3{}, true
+}
+
+func readTurn(v document.Value) (yaw, pitch, roll float64) {
+	return v.Get("yaw").Number(0, angles), v.Get("pitch").Number(0, angles), v.Get("roll").Number(0, angles)
+}
+
+func readAudit(v document.Value) world.Audit {
+	v.Keys("max_draw_calls", "max_vertices", "vehicle")
+	audit := world.Audit{
+		MaxDrawCalls: v.Get("max_draw_calls").Int(0, between(1, 2e9)),
+		MaxVertices:  v.Get("max_vertices").Int(0, between(1, 1e15)),
+	}
+	names := map[string]int{}
+	for vehicle := range v.Get("vehicle").Items() {
+		if vehicle.Keys("name", "width", "max_slope") {
+			audit.Vehicles = append(audit.Vehicles, world.Vehicle{
+				Name:     uniqueName(vehicle.Need("name", `"tank"`), "vehicle", names),
+				Width:    vehicle.Need("width", "3.6").Number(0, between(0.1, 1000)),
+				MaxSlope: vehicle.Get("max_slope").Number(30, slopes),
+			})
+		}
+	}
+	return audit
+}
+
+// uniqueName reads a name that must differ from those in lines, which says where each was first used.
+func uniqueName(v document.Value, what string, lines map[string]int) string {
+	name := v.Name()
+	if line, taken := lines[name]; taken && v.OK() {
+		v.Errorf("the %s on line %d is also called %q; give each its own %s", what, line, diag.Short(name), v.Key())
+	} else if v.OK() {
+		lines[name] = v.Pos().Line
+	}
+	return name
+}
+
+// extent describes the level's ground for a message.
+func (l *loader) extent() string {
+	return "which spans 0 ≤ x < " + plain(l.world.SizeX) + " and 0 ≤ z < " + plain(l.world.SizeZ)
+}

@@ -1,0 +1,198 @@
+package level
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/paulmach/orb"
+
+	"github.com/scatter/scatter/internal/document"
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/world"
+)
+
+// zoneKind says what a kind of zone is drawn as, and which properties it reads beyond kind and name.
+type zoneKind struct {
+	shapes     []string
+	properties []string
+}
+
+var (
+	anyShape  = []string{polygonShape, lineShape, pointShape}
+	zoneKinds = map[world.ZoneKind]zoneKind{
+		world.ClearZone:     {anyShape, []string{"width", "radius", "layer", "plants"}},
+		world.DensityZone:   {anyShape, []string{"width", "radius", "layer", "plants", "factor", "falloff"}},
+		world.FlagZone:      {[]string{pointShape}, []string{"height", "seen_from", "min_visible"}},
+		world.RouteZone:     {[]string{lineShape}, []string{"width"}},
+		world.SightlineZone: {[]string{lineShape}, []string{"want"}},
+		world.RowZone:       {[]string{lineShape, polygonShape}, []string{"style"}},
+		world.RoomZone:      {[]string{polygonShape, lineShape}, []string{"style", "width", "floor_height"}},
+		world.CorridorZone:  {[]string{lineShape, polygonShape}, []string{"style", "width", "floor_height"}},
+	}
+	zoneKindNames = []string{"clear", "density", "flag", "route", "sightline", "row", "room", "corridor"}
+)
+
+func (l *loader) readZones(v document.Value) {
+	path, ok := findFile(v, l.dir)
+	if !ok {
+		return
+	}
+	l.world.Source.Zones = path
+	root, ok := l.parse(path, document.ParseJSON)
+	if !ok || !root.IsTable() {
+		return
+	}
+	features := root
+	if root.Need("type", `"FeatureCollection"`).Choice("", "FeatureCollection", "Feature") != "Feature" {
+		if features = root.Need("features", "[]"); features.Kind() != document.List {
+			features.Want("a list of features")
+			return
+		}
+	}
+	index := 0
+	for feature := range features.Items() {
+		if feature.IsTable() {
+			l.readFeature(feature, index)
+		}
+		index++
+	}
+}
+
+func (l *loader) readFeature(feature document.Value, index int) {
+	properties := feature.Need("properties", `{"kind": "clear"}`)
+	shapes := readShapes(feature.Need("geometry", `{"type": "Point", "coordinates": [120, 300]}`))
+	if !properties.IsTable() {
+		return
+	}
+	zone := world.Zone{
+		Kind:    world.ZoneKind(properties.Need("kind", `"clear"`).Choice("", zoneKindNames...)),
+		Name:    strings.Clone(properties.Get("name").Label()),
+		Feature: index, Factor: 1, Pos: feature.Pos(),
+	}
+	kind := zoneKinds[zone.Kind]
+	properties.WarnOfSlips(append([]string{"kind", "name"}, kind.properties...)...)
+	if zone.Kind == "" {
+		return
+	}
+	l.readProperties(&zone, properties)
+	for _, shape := range shapes {
+		if !slices.Contains(kind.shapes, shape.geometry.GeoJSONType()) {
+			shape.source.Errorf("a %s cannot be a %s; draw it as a %s", zone.Kind, shape.geometry.GeoJSONType(), strings.Join(kind.shapes, " or "))
+			continue
+		}
+		l.addZone(zone, shape, properties)
+	}
+}
+
+// readProperties reads those that do not depend on the shape.
+func (l *loader) readProperties(zone *world.Zone, v document.Value) {
+	switch zone.Kind {
+	case world.DensityZone:
+		zone.Factor = v.Need("factor", "2").Number(1, factors)
+		zone.Falloff = v.Get("falloff").Number(0, distances)
+		fallthrough
+	case world.ClearZone:
+		zone.Layer = readLayerName(v.Get("layer"))
+		zone.Plants = l.readSpecies(v.Get("plants"), zone.Layer)
+	case world.FlagZone:
+		zone.Height = v.Get("height").Number(6, between(0, 1000))
+		zone.SeenFrom = v.Get("seen_from").Number(60, between(0.1, 10_000))
+		zone.MinVisible = v.Get("min_visible").Number(0.5, shares)
+	case world.SightlineZone:
+		zone.WantOpen = v.Need("want", `"open"`).Choice("", "open", "blocked") == "open"
+	case world.RowZone, world.RoomZone, world.CorridorZone:
+		zone.Style = strings.Clone(v.Need("style", `"fence"`).Name())
+	}
+}
+
+func (l *loader) addZone(zone world.Zone, shape shape, properties document.Value) {
+	zone.Geometry = shape.geometry
+	switch geometry := shape.geometry.(type) {
+	case orb.Point:
+		if zone.Kind != world.FlagZone {
+			zone.Radius = properties.Need("radius", "10").Number(0, lengths)
+		}
+	case orb.LineString:
+		if zone.Kind == world.SightlineZone && len(geometry) != 2 {
+			shape.source.Errorf("this sightline has %d points; draw it with two", len(geometry))
+		} else if slices.Contains(zoneKinds[zone.Kind].properties, "width") {
+			zone.Width = properties.Need("width", "4").Number(0, widths)
+		}
+	}
+	if zone.Kind == world.RoomZone || zone.Kind == world.CorridorZone {
+		zone.FloorHeight = readFloorHeight(properties, shape)
+	}
+	l.checkZonePlace(&zone, shape.source)
+	l.world.Zones = append(l.world.Zones, zone)
+}
+
+func (l *loader) checkZonePlace(zone *world.Zone, v document.Value) {
+	switch {
+	case l.sizeUnknown || l.world.Bounds().Touches(zoneBounds(zone)):
+	case zone.Kind == world.FlagZone:
+		v.Errorf("this flag is outside the level, %s; move it", l.extent())
+	default:
+		v.Warnf("this %s zone lies outside the level, %s; coordinates are [x, z] in the level's metres", zone.Kind, l.extent())
+	}
+}
+
+// zoneReach returns how far from its geometry a zone acts.
+func zoneReach(zone *world.Zone) float64 { return zone.Radius + float64(zone.Width/2) + zone.Falloff }
+
+func zoneBounds(zone *world.Zone) geom.Rect {
+	b := zone.Geometry.Bound()
+	return geom.Rect{X0: b.Min[0], Z0: b.Min[1], X1: b.Max[0], Z1: b.Max[1]}.Grow(zoneReach(zone))
+}
+
+// readFloorHeight returns nil for a floor that follows the ground.
+func readFloorHeight(properties document.Value, shape shape) *float64 {
+	v := properties.Get("floor_height")
+	for _, alias := range []string{"y", "floor", "height"} {
+		if other := properties.Get(alias); other.IsNumber() {
+			v = v.Or(other)
+		}
+	}
+	if v.Given() {
+		return new(v.Number(0, heights))
+	}
+	if len(shape.thirds) == 0 {
+		return nil
+	}
+	switch low, high := slices.Min(shape.thirds), slices.Max(shape.thirds); {
+	case low == 0 && high == 0: // what a GIS tool writes where it has no heights
+	case high-low > 0.001:
+		shape.source.Warnf("a floor is level, but this outline's heights run from %s to %s, so they are ignored; set floor_height", plain(low), plain(high))
+	case low < heights.Min || high > heights.Max:
+		shape.source.Errorf("this outline's height is past the limit of 100,000 m; write its points as [x, z, height]")
+	default:
+		return &low
+	}
+	return nil
+}
+
+// readSpecies returns the plants that a zone names, spelt as in the scripts, or nil for all.
+// A GIS table has no lists, so text with commas is one.
+func (l *loader) readSpecies(v document.Value, layerName string) (species []string) {
+	layers := slices.DeleteFunc(l.world.Layers(), func(layer *world.Layer) bool { return layerName != "" && layer.Name != layerName })
+	add := func(name string) (found bool) {
+		for _, layer := range layers {
+			if i := l.entryNamed(layer, name); i >= 0 {
+				found = true
+				if name := layer.Entries[i].Name; !slices.Contains(species, name) {
+					species = append(species, name)
+				}
+			}
+		}
+		return found
+	}
+	for item := range v.Items() {
+		if text := item.Name(); item.OK() && !add(text) {
+			for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' }) {
+				if name = strings.TrimSpace(name); name != "" && !add(name) && len(layers) > 0 {
+					l.reportUnknownPlant(item, name, layers...)
+				}
+			}
+		}
+	}
+	return species
+}
