@@ -7,19 +7,20 @@ import (
 
 // broadleaf is a rainforest tree: a buttressed trunk whose limbs each hold up a lump of the crown.
 func broadleaf() *mesh.Mesh {
-	r := geom.Random(23)
+	brush := geom.Random(23)
 	c := newCanvas(512, 512)
 	sunlit, plain, deep := c.swatch(0, 0, 256, 256), c.swatch(256, 0, 256, 256), c.swatch(0, 256, 256, 256)
 	bark := c.swatch(256, 256, 128, 256)
-	bough := rosettes{count: 46, leaves: 6, fan: 320, twig: rgb(0x40351f), leaf: leaf{length: 29, width: 14, outline: oval, fold: 0.16, shadow: 2.5}}
-	bough.greens = []colour{rgb(0x2f5a20), rgb(0x54852c), rgb(0x8bad42)}
-	sunlit.drawRosettes(&r, bough)
-	bough.greens = []colour{rgb(0x264e20), rgb(0x41742a), rgb(0x6a9838)}
-	plain.drawRosettes(&r, bough)
-	bough.greens = []colour{rgb(0x21441f), rgb(0x346228), rgb(0x4f8034)}
-	deep.drawRosettes(&r, bough)
+	bough := rosettes{count: 30, leaves: 6, fan: 290, twig: rgb(0x384022), leaf: leaf{length: 33, width: 15, outline: oval, fold: 0.16, shadow: 2.5}}
+	bough.greens = []colour{rgb(0x385e24), rgb(0x5e8830), rgb(0x98b048)}
+	sunlit.drawRosettes(&brush, bough)
+	bough.greens = []colour{rgb(0x2c5224), rgb(0x48742e), rgb(0x73983c)}
+	plain.drawRosettes(&brush, bough)
+	bough.greens = []colour{rgb(0x284a24), rgb(0x3c662c), rgb(0x588238)}
+	deep.drawRosettes(&brush, bough)
 	bark.fill(mossyBark)
 
+	r := geom.Random(24)
 	var b builder
 	trunk := curve{{Y: -0.4}, {Y: 4}, {X: 0.5, Y: 8, Z: -0.3}, {X: 0.1, Y: 14.5, Z: 0.1}}
 	b.stem(trunk, 12, []ring{
@@ -28,41 +29,54 @@ func broadleaf() *mesh.Mesh {
 		{t: 0.62, radius: 0.4, shade: 0.3}, {t: 0.8, radius: 0.26, shade: 0.6}, {t: 1, radius: 0.1, shade: 0.7},
 	}, bark)
 
+	b.creeper(&r, trunk, plain)
+
 	crown := blob{vec{Y: 12}, 7, 5.6}
 	for i, lump := range crownLumps(&r) {
 		if i > 0 {
-			fork := trunk.at(geom.Clamp((lump.centre.Y-4.2)/13, 0.42, 0.8) + r.Range(-0.04, 0.04))
-			limb := curve{fork, fork.Lerp(lump.centre, 0.25).Add(vec{Y: 0.9}), fork.Lerp(lump.centre, 0.8).Add(vec{Y: -0.9}).Add(jitter(&r, 0.5)), lump.centre}
+			fork := trunk.at(geom.Clamp((lump.centre.Y-4.6)/13, 0.44, 0.8) + r.Range(-0.06, 0.06))
+			limb := curve{fork, fork.Lerp(lump.centre, 0.25).Add(vec{Y: 0.9}), fork.Lerp(lump.centre, 0.8).Add(vec{Y: -0.9}).Add(jitter(&r, 0.9)), lump.centre}
 			b.stem(limb, 4, taper(4, ring{radius: 0.26, shade: 0.25}, ring{radius: 0.07, shade: 0.65}), bark)
 		}
 		light := lumpLighting(crown, lump)
-		const cards = 21
+		const cards = 22
 		for j := range cards {
-			out := dome(j, cards, -0.6)
-			at := lump.surface(out.Scale(r.Range(0.82, 1.02)))
+			out := dome(j, cards, -0.5)
+			at := lump.surface(out.Scale(r.Range(0.7, 1.12)))
 			picture := plain
 			if sun := out.Y + crown.local(at).Y + r.Range(-0.4, 0.4); sun > 0.95 {
 				picture = sunlit
 			} else if sun < -0.1 {
 				picture = deep
 			}
-			b.cluster(at, out.Add(vec{Y: 0.35}).Add(jitter(&r, 0.3)), r.Range(2.5, 3.1), r.Range(0, 360), picture, light)
+			b.cluster(at, out.Add(vec{Y: 0.55}).Add(jitter(&r, 0.75)), r.Range(2.5, 3.2), r.Range(0, 360), picture, light)
 		}
 	}
 	return b.mesh("broadleaf", c.texture())
 }
 
+// creeper winds a climbing plant up a trunk.
+func (b *builder) creeper(r *geom.Random, trunk curve, picture swatch) {
+	const cards = 14
+	for i := range cards {
+		t := share(i, cards)
+		out := heading(float64(330*t)+r.Range(-35, 35), 0)
+		light := func(vec) (vec, float64) { return out.Add(vec{Y: 0.5}), 0.15 }
+		b.cluster(trunk.at(geom.Lerp(0.14, 0.56, t)).Add(out.Scale(geom.Lerp(0.62, 0.48, t))), out.Add(jitter(r, 0.2)), r.Range(1, 1.4), r.Range(0, 360), picture, light)
+	}
+}
+
 // crownLumps returns the top of the crown, then its upper and lower tiers.
 func crownLumps(r *geom.Random) []blob {
-	lumps := []blob{{vec{X: 0.3, Y: 15.9}, 2.5, 1.7}}
+	lumps := []blob{{vec{X: 0.5, Y: 16}, 2.4, 1.5}}
 	for _, tier := range []struct {
 		count               int
 		turn, reach, height float64
-	}{{5, 0, 3.2, 14.1}, {8, 20, 4.6, 11.3}} {
+	}{{6, 0, 3.3, 14.4}, {8, 20, 4.9, 11.6}} {
 		for i := range tier.count {
 			centre := heading(tier.turn+float64(360*share(i, tier.count))+r.Range(-8, 8), 0).Scale(tier.reach + r.Range(-0.4, 0.4))
-			centre.Y = tier.height + r.Range(-0.8, 0.8)
-			lumps = append(lumps, blob{centre, r.Range(1.9, 2.4), r.Range(1.3, 1.6)})
+			centre.Y = tier.height + r.Range(-1, 1)
+			lumps = append(lumps, blob{centre, r.Range(1.9, 2.4), r.Range(1.1, 1.5)})
 		}
 	}
 	return lumps

@@ -5,29 +5,32 @@ import (
 	"github.com/scatter/scatter/mesh"
 )
 
-// bush is a mound of large glossy leaves with a few red flowers.
+// bush is a mound of glossy leaves with a few red flowers, and the broad blades of wild ginger growing through it.
 func bush() *mesh.Mesh {
-	r := geom.Random(41)
+	brush := geom.Random(41)
 	c := newCanvas(512, 512)
 	fresh, plain, flowering := c.swatch(0, 0, 256, 256), c.swatch(256, 0, 256, 256), c.swatch(0, 256, 256, 256)
-	bark := c.swatch(256, 256, 32, 128)
-	bough := rosettes{count: 9, leaves: 6, fan: 330, twig: rgb(0x3c4a22), leaf: leaf{length: 66, width: 30, outline: oval, fold: 0.16, veins: 7, shadow: 4}}
+	bark, blade := c.swatch(256, 256, 32, 128), c.swatch(304, 256, 96, 256)
+	bough := rosettes{count: 8, leaves: 5, fan: 280, twig: rgb(0x3c4a22), leaf: leaf{length: 66, width: 30, outline: oval, fold: 0.16, veins: 7, shadow: 4}}
 	bough.greens = []colour{rgb(0x2b5c26), rgb(0x4c8a32), rgb(0x86b246)}
-	fresh.drawRosettes(&r, bough)
-	bough.greens = []colour{rgb(0x1f4a25), rgb(0x35702f), rgb(0x58943c)}
-	plain.drawRosettes(&r, bough)
-	flowering.drawRosettes(&r, bough)
+	fresh.drawRosettes(&brush, bough)
+	bough.greens = []colour{rgb(0x28522a), rgb(0x3e7432), rgb(0x60943e)}
+	plain.drawRosettes(&brush, bough)
+	flowering.drawRosettes(&brush, bough)
 	drawFlower(flowering, 104, 112, 10)
 	drawFlower(flowering, 168, 160, 50)
+	blade.draw(leaf{x: 48, y: 256, length: 150, width: 6, outline: stalk, base: rgb(0x4a7030), tip: rgb(0x7ca444)})
+	blade.draw(leaf{x: 48, y: 170, length: 166, width: 86, outline: oval, base: rgb(0x3e7830), tip: rgb(0x74a640), fold: 0.16, veins: 15})
 	bark.fill(mossyBark)
 
+	r := geom.Random(42)
 	var b builder
-	mound := blob{vec{Y: 0.7}, 1.5, 1.6}
-	lumps := []blob{{vec{X: 0.1, Y: 1.45}, 0.7, 0.7}}
+	mound := blob{vec{Y: 0.5}, 1.3, 1.4}
+	lumps := []blob{{vec{X: 0.1, Y: 1.2}, 0.65, 0.6}}
 	for i := range 5 {
-		centre := heading(float64(72*i)+r.Range(-12, 12), 0).Scale(r.Range(0.65, 0.85))
-		centre.Y = r.Range(0.55, 0.95)
-		lumps = append(lumps, blob{centre, r.Range(0.55, 0.68), 0.6})
+		centre := heading(float64(72*i)+r.Range(-12, 12), 0).Scale(r.Range(0.55, 0.7))
+		centre.Y = r.Range(0.5, 0.7)
+		lumps = append(lumps, blob{centre, r.Range(0.55, 0.65), 0.5})
 	}
 	for _, lump := range lumps {
 		b.stem(curve{{Y: -0.15}, {Y: 0.2}, lump.centre.Scale(0.6), lump.centre}, 4, taper(2, ring{radius: 0.04, shade: 0.6}, ring{radius: 0.015, shade: 0.6}), bark)
@@ -35,13 +38,21 @@ func bush() *mesh.Mesh {
 		for j := range cards {
 			out := dome(j, cards, -0.6)
 			picture := plain
-			if draw := r.Float(); draw < 0.1 {
+			if draw := r.Float(); draw < 0.12 {
 				picture = flowering
 			} else if draw < out.Y+0.15 {
 				picture = fresh
 			}
-			b.cluster(lump.surface(out.Scale(r.Range(0.8, 1.05))), out.Add(vec{Y: 0.45}).Add(jitter(&r, 0.25)), r.Range(0.9, 1.15), r.Range(0, 360), picture, lumpLighting(mound, lump))
+			b.cluster(lump.surface(out.Scale(r.Range(0.65, 1.05))), out.Add(vec{Y: 0.55}).Add(jitter(&r, 0.6)), r.Range(0.9, 1.15), r.Range(0, 360), picture, lumpLighting(mound, lump))
 		}
+	}
+	const blades = 32
+	for i := range blades {
+		low := share(i, blades-1)
+		b.frond(frond{
+			foot: vec{Y: geom.Lerp(0.75, 0.2, low)}, yaw: spiral(i), rise: geom.Lerp(90, 42, low), droop: r.Range(68, 92),
+			length: r.Range(1.85, 2.1), width: 0.56, hang: -14, twist: r.Range(-35, 35), segments: 5, picture: blade,
+		})
 	}
 	return b.mesh("bush", c.texture())
 }

@@ -1,7 +1,7 @@
 // Package flora makes the built-in plants, modules and props, textures included, from code alone.
 //
 // Layouts depend on a built-in's radius, height and vertex count, so a released shape must never change.
-// Each is the same to the bit on every CPU.
+// A texture may: it is painted from a random stream of its own. Each built-in is the same to the bit on every CPU.
 package flora
 
 import (

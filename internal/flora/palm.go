@@ -7,20 +7,21 @@ import (
 
 // palm is a coconut palm.
 func palm() *mesh.Mesh {
-	r := geom.Random(11)
+	brush := geom.Random(11)
 	c := newCanvas(512, 512)
 	young, old, dead := c.swatch(0, 0, 176, 512), c.swatch(176, 0, 176, 512), c.swatch(352, 0, 96, 384)
 	bark, husk := c.swatch(448, 0, 64, 512), c.swatch(360, 400, 80, 104)
-	young.drawPinnae(&r, palmFrond(0x3c6e22, 0x7da838, 0xb4bd58))
-	old.drawPinnae(&r, palmFrond(0x2f5c20, 0x6c9330, 0xa5a64a))
+	young.drawPinnae(&brush, palmFrond(0x426c26, 0x82a23c, 0xb4bd58))
+	old.drawPinnae(&brush, palmFrond(0x365c24, 0x748e34, 0xa5a64a))
 	withered := palmFrond(0x6f5630, 0xa58a4e, 0x8d6f3e)
 	withered.pairs, withered.leaflet.width, withered.sweep = 36, 7, [2]float64{40, 15}
-	dead.drawPinnae(&r, withered)
+	dead.drawPinnae(&brush, withered)
 	bark.fill(palmBark)
 	husk.fill(func(u, v float64) colour {
 		return vary(ramp(v, rgb(0x86802e), rgb(0x8c9a36), rgb(0x667428)), 0.12, grain(1, u, v, 14, 2))
 	})
 
+	r := geom.Random(12)
 	var b builder
 	trunk := curve{{Y: -0.3}, {X: 0.05, Y: 2.5}, {X: 1.25, Y: 5.5, Z: 0.25}, {X: 1.1, Y: 10.6, Z: 0.2}}
 	b.stem(trunk, 8, []ring{
@@ -36,14 +37,14 @@ func palm() *mesh.Mesh {
 		}, husk)
 	}
 
-	const fronds = 34
+	const fronds = 38
 	for i := range fronds {
 		age := share(i, fronds-1)
 		f := frond{
 			foot: top.Add(vec{Y: geom.Lerp(0.1, -0.35, age)}), yaw: spiral(i) + r.Range(-6, 6),
-			rise: geom.Lerp(82, -14, age) + r.Range(-4, 4), droop: geom.Lerp(88, 62, age) + r.Range(-6, 6),
+			rise: geom.Lerp(82, -14, age) + r.Range(-4, 4), droop: geom.Lerp(92, 72, age) + r.Range(-6, 6),
 			length: geom.Lerp(4.1, 5.1, min(1, age*3)) * r.Range(0.94, 1.02), width: 1.9,
-			hang: geom.Lerp(20, 42, age), twist: r.Range(-30, 30), segments: 7, shade: float64(0.35 * age * age), picture: young,
+			hang: geom.Lerp(26, 46, age), twist: r.Range(-30, 30), segments: 7, shade: float64(0.35 * age * age), picture: young,
 		}
 		if age > r.Range(0.35, 0.7) {
 			f.picture = old
