@@ -14,9 +14,6 @@ import (
 	"github.com/scatter/scatter/internal/textfile"
 )
 
-// objCorner is a face's position, texture coordinate and normal, each counted from 1; 0 is none.
-type objCorner [3]int32
-
 var objListNames = [3]string{"vertex", "texture coordinate", "normal"}
 
 type objReader struct {
@@ -25,10 +22,7 @@ type objReader struct {
 	uvs                        [][2]float32
 	passed                     [3]int // how much of each list lies above the current face
 
-	// Most positions have one vertex, which spares them the map.
-	firstVertex   []uint32 // by position, counted from 1
-	otherVertices map[objCorner]uint32
-	corners       []objCorner // by vertex
+	cornerSet
 
 	groups    []objGroup
 	triangles int
@@ -73,11 +67,10 @@ func hasTooManyVertexLines(path string) bool {
 }
 
 func (l *loader) readOBJ(text string) error {
-	r := &objReader{loader: l, otherVertices: map[objCorner]uint32{}}
+	r := &objReader{loader: l}
 	if err := r.readLists(text); err != nil {
 		return err
 	}
-	r.firstVertex = make([]uint32, len(r.positions))
 	if err := r.readFaces(text); err != nil {
 		return err
 	}
@@ -168,7 +161,7 @@ func (r *objReader) readFaces(text string) error {
 		case "f":
 			var err error
 			if face, err = r.readFace(face[:0], uncommented(s.rest)); err == nil {
-				r.groups[current].indices, err = appendPolygon(r.groups[current].indices, face, r.mesh.Positions)
+				r.groups[current].indices, err = appendPolygon(r.groups[current].indices, face, r.position)
 			}
 			if err != nil {
 				return placed(s.pos, err)
@@ -222,27 +215,14 @@ func (r *objReader) parseCorner(word string) (corner objCorner, err error) {
 	return corner, nil
 }
 
-// vertex returns the one vertex for a corner.
-func (r *objReader) vertex(corner objCorner) uint32 {
-	next := uint32(len(r.corners))
-	if first := &r.firstVertex[corner[0]-1]; *first == 0 {
-		*first = next + 1
-	} else if r.corners[*first-1] == corner {
-		return *first - 1
-	} else if v, ok := r.otherVertices[corner]; ok {
-		return v
-	} else {
-		r.otherVertices[corner] = next
-	}
-	r.corners = append(r.corners, corner)
-	r.mesh.Positions = append(r.mesh.Positions, r.positions[corner[0]-1])
-	return next
-}
+func (r *objReader) position(vertex uint32) [3]float32 { return r.positions[r.corners[vertex][0]-1] }
 
 func (r *objReader) fillVertices() {
 	m := r.mesh
+	m.Positions = make([][3]float32, len(r.corners))
 	m.UVs, m.Normals = make([][2]float32, len(r.corners)), make([][3]float32, len(r.corners))
 	for v, corner := range r.corners {
+		m.Positions[v] = r.position(uint32(v))
 		if r.colors != nil {
 			m.Colors = append(m.Colors, r.colors[corner[0]-1])
 		}

@@ -11,9 +11,9 @@ import (
 const maxConcaveCorners = 1000
 
 // appendPolygon appends the len(corners)-2 triangles that cover a polygon, concave or not. It reorders corners.
-func appendPolygon(indices, corners []uint32, positions [][3]float32) ([]uint32, error) {
+func appendPolygon(indices, corners []uint32, position func(uint32) [3]float32) ([]uint32, error) {
 	if len(corners) > 3 {
-		p := newPolygon(corners, positions)
+		p := newPolygon(corners, position)
 		if !p.isConvex() {
 			if len(corners) > maxConcaveCorners {
 				return nil, errors.New("a concave face has more than the limit of 1000 corners; export the mesh as triangles")
@@ -28,20 +28,20 @@ func appendPolygon(indices, corners []uint32, positions [][3]float32) ([]uint32,
 }
 
 type polygon struct {
-	corners   []uint32
-	positions [][3]float32
-	normal    geom.Vec3
+	corners  []uint32
+	position func(uint32) [3]float32
+	normal   geom.Vec3
 }
 
-func newPolygon(corners []uint32, positions [][3]float32) polygon {
-	p := polygon{corners: corners, positions: positions}
+func newPolygon(corners []uint32, position func(uint32) [3]float32) polygon {
+	p := polygon{corners: corners, position: position}
 	for i := 2; i < len(corners); i++ {
 		p.normal = p.normal.Add(p.at(i - 1).Sub(p.at(0)).Cross(p.at(i).Sub(p.at(0))))
 	}
 	return p
 }
 
-func (p *polygon) at(i int) geom.Vec3 { return geom.From32(p.positions[p.corners[i%len(p.corners)]]) }
+func (p *polygon) at(i int) geom.Vec3 { return geom.From32(p.position(p.corners[i%len(p.corners)])) }
 
 // turn is positive where a, b, c wind as the polygon does.
 func (p *polygon) turn(a, b, c geom.Vec3) float64 { return b.Sub(a).Cross(c.Sub(a)).Dot(p.normal) }
