@@ -197,3 +197,11 @@ func coversHole(picture *image.NRGBA, uvs [3][2]float32) bool {
 	}
 	return false
 }
+
+// Material returns the material that draws a baked picture: two-sided, not repeating, and cut at alpha 0.5.
+func Material(picture *image.NRGBA) mesh.Material {
+	return mesh.Material{
+		Name: "low", Color: [4]float32{1, 1, 1, 1}, Texture: &mesh.Texture{Image: picture},
+		ClampUV: [2]bool{true, true}, Alpha: mesh.Cut, Cutoff: 0.5, DoubleSided: true,
+	}
+}

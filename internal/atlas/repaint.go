@@ -7,7 +7,6 @@ import (
 
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/raster"
-	"github.com/scatter/scatter/mesh"
 )
 
 // repaintSide is the size of the texture for an island of several materials.
@@ -34,9 +33,8 @@ func (is *island) repaint() {
 		}
 	}
 	is.detail = 0
-	is.material = raster.NewMaterial(&mesh.Material{
-		Color: [4]float32{1, 1, 1, 1}, Texture: &mesh.Texture{Image: best.Image()}, ClampUV: [2]bool{true, true}, Alpha: mesh.Cut, Cutoff: 0.5,
-	})
+	material := Material(best.Image())
+	is.material = raster.NewMaterial(&material)
 }
 
 // byMaterial puts each material at its own point of a circle, and each vertex amid its materials. It suits plain colours.

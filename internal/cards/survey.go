@@ -1,0 +1,127 @@
+package cards
+
+import (
+	"math"
+
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/raster"
+)
+
+// oversampling is a photo's pixels along one unit. Fitting reads every other one, from a corner that changes.
+const oversampling = 2
+
+// survey is what the high mesh looks like from many directions.
+// Lengths from here on are in units, of which a few dozen span the plant whatever its size in metres.
+type survey struct {
+	high   *raster.Model
+	scale  float64  // units a metre
+	bounds geom.Box // that the low mesh must stay in
+	photos []photo
+}
+
+// photo is one view of the high mesh.
+type photo struct {
+	view   raster.View // of a point in units
+	solid  []bool      // row by row
+	pixels []int32     // those that are solid
+	hits   []raster.Hit
+}
+
+// overhang is how far the low mesh may reach past the high one's box, as a share of its longest side.
+var overhang = tune("OVER", 0.04)
+
+func newSurvey(high *raster.Model, across float64, photos int) *survey {
+	box := geom.BoxOf(high.Mesh.Positions)
+	size := box.Max.Sub(box.Min)
+	// Wide plants get fewer units of height, so that all plants cost about the same.
+	scale := across / max(size.Y, float64(0.7*size.X), float64(0.7*size.Z))
+	margin := float64(overhang * scale * max(size.X, size.Y, size.Z))
+	grow := geom.Vec3{X: margin, Y: margin, Z: margin}
+	s := &survey{high: high, scale: scale, bounds: geom.Box{Min: box.Min.Scale(scale).Sub(grow), Max: box.Max.Scale(scale).Add(grow)}}
+	var frame raster.Frame
+	for i := range photos {
+		view := raster.Look(direction(i, photos))
+		view = view.Fit(view.Extent(high.Mesh.Positions), scale*oversampling, 4*oversampling)
+		frame.Draw(high, &view)
+		view.Scale = oversampling
+		s.photos = append(s.photos, newPhoto(view, &frame))
+	}
+	return s
+}
+
+// direction spreads photos round the plant: most from about level, and every fourth from the air.
+func direction(i, count int) (azimuth, elevation float64) {
+	const goldenRatio = 0.6180339887498949
+	fraction := func(v float64) float64 { return v - math.Floor(v) }
+	if i%4 == 3 {
+		return 360 * fraction(float64(float64(i/4)*goldenRatio)), geom.Lerp(22, 86, fraction(float64(float64(i/4)*(math.Sqrt2-1))))
+	}
+	level, levels := i-i/4, count-count/4
+	// Outlines repeat every half turn, so those are spread evenly and every other one is seen from behind.
+	azimuth = float64(180*(float64(level)+0.37))/float64(levels) + float64(180*(level%2))
+	return azimuth, geom.Lerp(-2, 13, fraction(float64(float64(level)*goldenRatio)+0.2))
+}
+
+func newPhoto(view raster.View, frame *raster.Frame) photo {
+	p := photo{view: view, solid: make([]bool, len(frame.Hits))}
+	count := 0
+	for i, hit := range frame.Hits {
+		if hit.Face >= 0 {
+			p.solid[i] = true
+			count++
+		}
+	}
+	p.pixels, p.hits = make([]int32, 0, count), make([]raster.Hit, 0, count)
+	for i, hit := range frame.Hits {
+		if hit.Face >= 0 {
+			p.pixels, p.hits = append(p.pixels, int32(i)), append(p.hits, hit)
+		}
+	}
+	return p
+}
+
+// spot is a piece of the high mesh's surface that some photo shows.
+type spot struct {
+	at, normal geom.Vec3
+	weight     float64 // how much it matters to the outline
+}
+
+// spots returns about count spots. They lie thickest on what is most often in sight.
+func (s *survey) spots(count int) []spot {
+	total := 0
+	for i := range s.photos {
+		total += len(s.photos[i].hits)
+	}
+	random := geom.Random(1)
+	stride := max(total/count, 1)
+	spots := make([]spot, 0, count+count/4)
+	next := 0
+	for i := range s.photos {
+		p := &s.photos[i]
+		for ; next < len(p.hits); next += 1 + random.Int(2*stride-1) {
+			hit := p.hits[next]
+			a, b, c := s.high.Corners(&s.high.Faces[hit.Face])
+			b, c = b.Sub(a), c.Sub(a)
+			at := a.Add(b.Scale(float64(hit.WB))).Add(c.Scale(float64(hit.WC)))
+			spots = append(spots, spot{at.Scale(s.scale), b.Cross(c).Unit(), inner + p.openness(int(p.pixels[next]))})
+		}
+		next -= len(p.hits)
+	}
+	return spots
+}
+
+var inner = tune("INNER", 0.15)
+
+// openness returns the share of the pixels round one that show the sky.
+func (p *photo) openness(pixel int) float64 {
+	const reach = 2 * oversampling
+	sky := 0
+	for y := -1; y <= 1; y++ {
+		for x := -1; x <= 1; x++ {
+			if at := pixel + reach*(y*p.view.Width+x); at < 0 || at >= len(p.solid) || !p.solid[at] {
+				sky++
+			}
+		}
+	}
+	return float64(float64(sky) / 8)
+}
