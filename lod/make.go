@@ -47,7 +47,11 @@ func Make(high *mesh.Mesh, o Options) (*Result, error) {
 		return nil, errInvisible
 	}
 	model := raster.NewModel(high)
-	low := cards.Make(model, o.Vertices)
+	maker := cards.Make
+	if o.Solid {
+		maker = cards.MakeSolid
+	}
+	low := maker(model, o.Vertices)
 	if low == nil {
 		return nil, errInvisible
 	}

@@ -2,7 +2,6 @@ package cards
 
 import (
 	"image"
-	"math"
 
 	"github.com/scatter/scatter/internal/atlas"
 	"github.com/scatter/scatter/internal/geom"
@@ -13,7 +12,11 @@ import (
 // bake turns a fitted cloud into a mesh in metres. Wherever a photo shows both meshes,
 // the texel in sight takes the high mesh's colour, and the corners round it the high mesh's normal.
 func bake(c *cloud, s *survey) *mesh.Mesh {
-	m, picture := c.mesh(s.scale)
+	picture := image.NewNRGBA(image.Rectangle{Max: c.size})
+	for i, alpha := range c.alpha {
+		picture.Pix[4*i+3] = uint8(float32(alpha*255) + 0.5)
+	}
+	m := c.mesh(s.scale, picture, nil)
 	low := raster.NewModel(m)
 	canvas := raster.NewCanvas(c.size)
 	normals := make([]geom.Vec3, len(m.Positions))
@@ -21,9 +24,7 @@ func bake(c *cloud, s *survey) *mesh.Mesh {
 	var frame raster.Frame
 	for i := range s.photos {
 		p := &s.photos[i]
-		view := p.view
-		view.Scale = s.scale * oversampling
-		frame.Draw(low, &view)
+		s.drawAs(p, low, &frame)
 		for j, pixel := range p.pixels {
 			seen, hit := frame.Hits[pixel], p.hits[j]
 			if seen.Face < 0 {
@@ -41,8 +42,8 @@ func bake(c *cloud, s *survey) *mesh.Mesh {
 			}
 		}
 	}
-	for i, normal := range normals {
-		m.Normals[i] = normal.Unit().To32()
+	for _, normal := range normals {
+		m.Normals = append(m.Normals, normal.Unit().To32())
 	}
 	colors := canvas.Image()
 	for i := 0; i < len(picture.Pix); i += 4 {
@@ -51,13 +52,9 @@ func bake(c *cloud, s *survey) *mesh.Mesh {
 	return m
 }
 
-// mesh returns the cloud's shape, and its texture, which has alpha but no colour yet.
-func (c *cloud) mesh(scale float64) (*mesh.Mesh, *image.NRGBA) {
-	picture := image.NewNRGBA(image.Rectangle{Max: c.size})
-	for i, alpha := range c.alpha {
-		picture.Pix[4*i+3] = uint8(math.Floor(float64(alpha*255) + 0.5))
-	}
-	m := &mesh.Mesh{}
+// mesh returns the cloud, which has scale units a metre, as a mesh in metres.
+func (c *cloud) mesh(scale float64, picture *image.NRGBA, normals [][3]float32) *mesh.Mesh {
+	m := &mesh.Mesh{Normals: normals}
 	var indices []uint32
 	for i, card := range c.cards {
 		for _, face := range card.faces {
@@ -70,7 +67,6 @@ func (c *cloud) mesh(scale float64) (*mesh.Mesh, *image.NRGBA) {
 			m.UVs = append(m.UVs, [2]float32{u / float32(c.size.X), v / float32(c.size.Y)})
 		}
 	}
-	m.Normals = make([][3]float32, len(m.Positions))
 	m.Parts = []mesh.Part{{Material: atlas.Material(picture), Indices: indices}}
-	return m, picture
+	return m
 }

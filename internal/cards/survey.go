@@ -80,6 +80,13 @@ func newPhoto(view raster.View, frame *raster.Frame) photo {
 	return p
 }
 
+// drawAs draws a mesh in metres as a photo would show it.
+func (s *survey) drawAs(p *photo, model *raster.Model, frame *raster.Frame) {
+	view := p.view
+	view.Scale = s.scale * oversampling
+	frame.Draw(model, &view)
+}
+
 // spot is a piece of the high mesh's surface that some photo shows.
 type spot struct {
 	at, normal geom.Vec3

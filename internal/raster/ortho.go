@@ -74,21 +74,26 @@ type Frame struct {
 
 // Draw replaces the frame with a view of a model: both sides of every face, cut by the alpha of its full-size texture.
 func (f *Frame) Draw(model *Model, view *View) {
+	f.DrawBetween(model, view, -math.MaxFloat32, math.MaxFloat32)
+}
+
+// DrawBetween is Draw for only what lies at depths from near to far.
+func (f *Frame) DrawBetween(model *Model, view *View, near, far float32) {
 	f.Width, f.Height = view.Width, view.Height
 	f.Hits, f.points, f.depths = f.Hits[:0], f.points[:0], f.depths[:0]
 	for range view.Width * view.Height {
-		f.Hits = append(f.Hits, Hit{Face: -1, Depth: math.MaxFloat32})
+		f.Hits = append(f.Hits, Hit{Face: -1, Depth: far})
 	}
 	for _, position := range model.Mesh.Positions {
 		x, y, depth := view.Project(geom.From32(position))
 		f.points, f.depths = append(f.points, Snap(x, y)), append(f.depths, float32(depth))
 	}
 	for i := range model.Faces {
-		f.drawFace(model, i)
+		f.drawFace(model, i, near)
 	}
 }
 
-func (f *Frame) drawFace(model *Model, index int) {
+func (f *Frame) drawFace(model *Model, index int, near float32) {
 	face := &model.Faces[index]
 	a, b, c := face.Corners[0], face.Corners[1], face.Corners[2]
 	var t Triangle
@@ -100,7 +105,7 @@ func (f *Frame) drawFace(model *Model, index int) {
 		for x, end := t.Span(y); x < end; x++ {
 			wb, wc := t.Weights(x, y)
 			depth := Blend(f.depths[a], f.depths[b], f.depths[c], wb, wc)
-			if depth >= row[x].Depth {
+			if depth >= row[x].Depth || depth < near {
 				continue
 			}
 			if face.Material.Holes {
