@@ -123,10 +123,15 @@ func savedSince(start time.Time, files []string) bool {
 	})
 }
 
-// use reports an asset's problems, those with no place of their own at pos, and returns its value or the zero T.
-func use[T any](l *loader, a *asset, pos diag.Pos) T {
+// note records the files that an asset came from, and their warnings.
+func (l *loader) note(a *asset) {
 	l.world.Source.Files = append(l.world.Source.Files, a.files...)
 	l.problems = append(l.problems, a.warnings...)
+}
+
+// use reports an asset's problems, those with no place of their own at pos, and returns its value or the zero T.
+func use[T any](l *loader, a *asset, pos diag.Pos) T {
+	l.note(a)
 	l.problems.Add(pos, a.err)
 	value, _ := a.value.(T)
 	return value

@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	"github.com/paulmach/orb"
-	"github.com/paulmach/orb/planar"
 
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/spatial"
 	"github.com/scatter/scatter/internal/world"
 )
 
@@ -79,6 +79,8 @@ type spotCounter struct {
 	work     int     // left to spend; the count gets coarser when it runs out
 }
 
+const workBudget = 10_000_000
+
 type speciesRate struct {
 	name string
 	rate float64 // spots per m²
@@ -87,8 +89,9 @@ type speciesRate struct {
 // boost is a density zone that adds spots.
 type boost struct {
 	*world.Zone
-	bounds geom.Rect
-	points int
+	outline spatial.Outline
+	bounds  geom.Rect
+	points  int
 }
 
 func countSpots(w *world.World, layer *world.Layer, zones []world.Zone) spotCount {
@@ -96,15 +99,21 @@ func countSpots(w *world.World, layer *world.Layer, zones []world.Zone) spotCoun
 	if layer.Sampler == world.Classic { // it tries one stream of spots for all plants, and reads no zones
 		return spotCount{peak: layer.Density, total: layer.Density * area}
 	}
-	c := spotCounter{species: speciesRates(layer), work: 10_000_000}
+	c := spotCounter{species: speciesRates(layer), work: workBudget}
 	c.harmless = min(maxSpotsPerM2, maxSpotsPerLayer/area)
 	var boosts []boost
 	for i := range zones {
 		if z := &zones[i]; z.Kind == world.DensityZone && z.Factor > 1 && (z.Layer == "" || z.Layer == layer.Name) {
-			boosts = append(boosts, boost{z, zoneBounds(z), countPoints(z.Geometry)})
+			boosts = append(boosts, boost{z, spatial.NewOutline(z.Geometry, zoneReach(z)-z.Falloff), zoneBounds(z), countPoints(z.Geometry)})
 		}
 	}
 	c.visit(w.Bounds(), boosts, 0)
+	c.work = workBudget
+	for i := 0; i < len(boosts) && c.work > 0; i++ { // a zone may be too thin for any part's middle to lie in it
+		if boosts[i].bounds.Touches(w.Bounds()) {
+			c.sample(boosts[i : i+1])
+		}
+	}
 	return c.spotCount
 }
 
@@ -131,22 +140,14 @@ func (c *spotCounter) visit(r geom.Rect, boosts []boost, depth int) {
 	for _, b := range boosts {
 		if c.work--; b.bounds.Touches(r) {
 			c.work -= b.points
-			if gap := gapTo(b.Zone, middle); gap <= 0 {
+			if gap := b.outline.Distance(middle[0], middle[1]); gap <= 0 {
 				near, over = append(near, b), append(over, b)
 			} else if gap <= geom.Hypot(middle[0]-r.X0, middle[1]-r.Z0) {
 				near = append(near, b)
 			}
 		}
 	}
-	rate, most := c.rate(over), c.rate(near)
-	if rate > c.peak {
-		c.peak, c.zone = rate, nil
-		for _, b := range over {
-			if c.zone == nil || b.Factor > c.zone.Factor {
-				c.zone = b.Zone
-			}
-		}
-	}
+	rate, most := c.sample(over), c.rate(near)
 	settled := len(near) == 0 || most <= c.harmless
 	settled = settled || depth >= evenDepth && (most <= maxSpotsPerM2 || len(near) == len(over))
 	if settled || depth == finestDepth || c.work < 0 || c.peak > maxSpotsPerM2 {
@@ -158,6 +159,20 @@ func (c *spotCounter) visit(r geom.Rect, boosts []boost, depth int) {
 			c.visit(geom.Rect{X0: x[0], Z0: z[0], X1: x[1], Z1: z[1]}, near, depth+1)
 		}
 	}
+}
+
+// sample is rate, for boosts that really overlap somewhere.
+func (c *spotCounter) sample(boosts []boost) float64 {
+	rate := c.rate(boosts)
+	if rate > c.peak {
+		c.peak, c.zone = rate, nil
+		for _, b := range boosts {
+			if c.zone == nil || b.Factor > c.zone.Factor {
+				c.zone = b.Zone
+			}
+		}
+	}
+	return rate
 }
 
 // rate returns the spots per m² where all the boosts overlap.
@@ -173,14 +188,6 @@ func (c *spotCounter) rate(boosts []boost) (sum float64) {
 	}
 	c.work -= len(c.species) * (len(boosts) + 1)
 	return sum
-}
-
-// gapTo returns how far a point is from a zone's shape; 0 or less inside it.
-func gapTo(zone *world.Zone, p orb.Point) float64 {
-	if polygon, ok := zone.Geometry.(orb.Polygon); ok && planar.PolygonContains(polygon, p) {
-		return 0
-	}
-	return planar.DistanceFrom(zone.Geometry, p) - (zoneReach(zone) - zone.Falloff)
 }
 
 func countPoints(geometry orb.Geometry) (count int) {

@@ -12,6 +12,8 @@ import (
 	"github.com/scatter/scatter/internal/classic"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/document"
+	"github.com/scatter/scatter/internal/layout"
+	"github.com/scatter/scatter/internal/refractor"
 	"github.com/scatter/scatter/internal/textfile"
 	"github.com/scatter/scatter/internal/world"
 	"github.com/scatter/scatter/materialmap"
@@ -54,6 +56,8 @@ func (l *loader) load(path string) {
 		l.loadTOML(path)
 	} else if file, ok := textfile.Find("level.toml", path); ok {
 		l.loadTOML(file)
+	} else if refractor.IsLevel(path) {
+		l.loadGameFolder(path)
 	} else {
 		l.problems.Errorf(diag.Pos{File: path}, "this folder holds no level.toml and is no Battlefield Vietnam level; name a level's file, or start one with `scatter init`")
 	}
@@ -89,6 +93,9 @@ func (l *loader) loadTOML(path string) {
 			l.problems = append(l.problems, classic.Prepare(l.world, layer)...)
 		}
 	}
+	if !l.problems.HasErrors() {
+		l.problems = append(l.problems, layout.Lay(l.world)...)
+	}
 }
 
 func (l *loader) runQueue() {
@@ -120,8 +127,7 @@ func (l *loader) parse(path string, parse parser) (document.Value, bool) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		l.problems.Add(diag.Pos{File: path}, err)
-		info, err := os.Stat(path)
-		l.refused = l.refused || err == nil && info.Size() > textfile.MaxSize
+		l.refused = l.refused || isTooLarge(path)
 		return document.Value{}, false
 	}
 	root := parse(path, text, &l.problems)
@@ -172,6 +178,11 @@ func orElse(suggestion, advice string) string {
 		return suggestion
 	}
 	return advice
+}
+
+func isTooLarge(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Size() > textfile.MaxSize
 }
 
 func isDir(path string) bool {

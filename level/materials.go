@@ -12,24 +12,7 @@ import (
 )
 
 // standardMaterials are those of a level that names none.
-var standardMaterials = [16]world.Material{
-	{Name: "default", Color: [3]uint8{0x66, 0x70, 0x40}},
-	{Name: "water", Color: [3]uint8{0x4a, 0x68, 0x66}},
-	{Name: "dryGrass", Color: [3]uint8{0x8f, 0x94, 0x4c}},
-	{Name: "juicyGrass", Color: [3]uint8{0x4f, 0x77, 0x32}},
-	{Name: "dryDirt", Color: [3]uint8{0x9c, 0x80, 0x58}},
-	{Name: "wetDirt", Color: [3]uint8{0x6b, 0x55, 0x39}},
-	{Name: "mud", Color: [3]uint8{0x5c, 0x50, 0x35}},
-	{Name: "deathMaterial", Color: [3]uint8{0x55, 0x4c, 0x44}},
-	{Name: "gravel", Color: [3]uint8{0x97, 0x90, 0x80}},
-	{Name: "muddyWater", Color: [3]uint8{0x66, 0x65, 0x45}},
-	{Name: "drySand", Color: [3]uint8{0xd0, 0xbd, 0x8e}},
-	{Name: "wetSand", Color: [3]uint8{0xa6, 0x93, 0x69}},
-	{Name: "rock", Color: [3]uint8{0x80, 0x7c, 0x70}},
-	{Name: "sandRoad", Color: [3]uint8{0xbf, 0xa6, 0x76}},
-	{Name: "dirtRoad", Color: [3]uint8{0xa0, 0x7c, 0x52}},
-	{Name: "pavelRoad", Color: [3]uint8{0x77, 0x75, 0x71}},
-}
+var standardMaterials = world.DefaultMaterials()
 
 // likeStandard gives a level's own material the colour of a standard one, by the first word that its name holds.
 var likeStandard = []struct {

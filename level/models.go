@@ -2,7 +2,6 @@ package level
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,6 +26,8 @@ type meshSource struct {
 	dirs     []string          // where else its textures may lie
 }
 
+func (s meshSource) isFile() bool { return s.path != "" && !strings.HasPrefix(s.path, builtinPrefix) }
+
 // The keys of assets.
 type (
 	meshKey   struct{ described string }
@@ -35,6 +36,7 @@ type (
 		height float64
 	}
 	buildKey struct{ of *mesh.Mesh }
+	reachKey struct{ of *mesh.Mesh }
 )
 
 func findMesh(v document.Value, dirs []string) meshSource {
@@ -54,25 +56,6 @@ func findMesh(v document.Value, dirs []string) meshSource {
 func builtinName(path string) (string, bool) {
 	name, ok := strings.CutPrefix(strings.ToLower(path), builtinPrefix)
 	return strings.TrimSpace(name), ok
-}
-
-func findTextures(v document.Value, source meshSource) map[string]string {
-	if !v.IsTable() {
-		return nil
-	}
-	dirs := source.dirs
-	if strings.HasPrefix(source.path, builtinPrefix) {
-		v.Warnf("a built-in mesh keeps its own texture; remove textures")
-	} else if beside := filepath.Dir(source.path); source.path != "" && !slices.Contains(dirs, beside) {
-		dirs = append(slices.Clone(dirs), beside)
-	}
-	textures := map[string]string{}
-	for member := range v.Members() {
-		if path, ok := findFile(member, dirs...); ok {
-			textures[member.Key()] = path
-		}
-	}
-	return textures
 }
 
 // mesh returns an asset whose value is a *mesh.Mesh, or nil if there is no source or it fails.
@@ -118,12 +101,23 @@ func (a *assets) measure(m *mesh.Mesh) build {
 	return derive(a, buildKey{m}, func() build { return measure(m) })
 }
 
+func (a *assets) reach(m *mesh.Mesh) float64 {
+	return derive(a, reachKey{m}, func() float64 { return reach(m) })
+}
+
+// model returns the one Model that equals this.
+func (a *assets) model(model world.Model) *world.Model {
+	return derive(a, model, func() *world.Model { return &model })
+}
+
 func (s *script) queueModel(p *plant) {
 	s.queue = append(s.queue, func() func() {
-		highFile, lowFile := s.assets.mesh(p.high), s.assets.mesh(p.low)
+		loaded := s.assets.dress(p.textures, p.high, p.low)
+		highFile, lowFile := loaded.meshes[0], loaded.meshes[1]
 		high, low := s.assets.atHeight(highFile, p.height), s.assets.atHeight(lowFile, p.height)
 		size := s.assets.measure(high)
 		return func() {
+			loaded.reportUnused(p.table.Get("textures"))
 			modelledHigh := use[*mesh.Mesh](s.loader, highFile, p.table.Get("mesh").Pos())
 			modelledLow := use[*mesh.Mesh](s.loader, lowFile, p.table.Get("low").Pos())
 			if modelledHigh != nil && high == nil || modelledLow != nil && low == nil {
@@ -131,7 +125,6 @@ func (s *script) queueModel(p *plant) {
 			}
 			if high != nil {
 				s.setModel(p, high, low, size)
-				s.checkSize(p, size)
 			}
 		}
 	})
@@ -141,36 +134,33 @@ func (s *script) setModel(p *plant, high, low *mesh.Mesh, size build) {
 	if low == nil && len(high.Positions) <= smallMesh {
 		low = high
 	}
-	if low != nil && len(low.Positions) > s.layer.VertexLimit {
-		p.table.Get("low").Or(p.table.Get("mesh")).Errorf("the low mesh has %d vertices, and a patch holds only %d; simplify it, or raise vertex_limit",
-			len(low.Positions), s.layer.VertexLimit)
-	}
-	model := world.Model{High: high, Low: low, LowVertices: p.lowVertices, Solid: p.module || p.prop && !size.holes}
-	e := s.entry(p)
-	e.Model = derive(s.assets, model, func() *world.Model { return &model })
-	if !p.table.Get("radius").Given() {
+	e, v := s.entry(p), p.table
+	e.Model = s.assets.model(world.Model{High: high, Low: low, LowVertices: p.lowVertices, Solid: p.module || p.prop && !size.holes})
+	if !v.Get("radius").Given() {
 		e.Radius = size.radius
 	}
-	if !p.table.Get("trunk_radius").Given() {
+	if !v.Get("trunk_radius").Given() {
 		e.TrunkRadius = size.trunk
+	}
+	s.checkEntry(e, s.layer, size, v.Get("low").Or(v.Get("mesh")).Pos())
+	if p.high.isFile() && !p.module && !p.prop {
+		for _, warning := range size.warnings {
+			v.Get("mesh").Warnf("%s", warning)
+		}
 	}
 }
 
-func (s *script) checkSize(p *plant, size build) {
-	e, v := s.entry(p), p.table
+// checkEntry refuses a plant that no patch can hold, or that is too large to keep to a part of the level.
+func (l *loader) checkEntry(e *world.Entry, layer *world.Layer, size build, lowPos diag.Pos) {
+	name := diag.Short(e.Name)
+	if low := e.Model.Low; low != nil && len(low.Positions) > layer.VertexLimit {
+		l.problems.Errorf(lowPos, "the low mesh of %q has %d vertices, and a patch holds only %d; simplify it, or raise vertex_limit",
+			name, len(low.Positions), layer.VertexLimit)
+	}
 	_, scale := spread(e.Scale)
-	spacing := e.Radius * max(e.ToEquals, e.ToOthers) * scale
-	switch far := max(size.reach, e.TrunkRadius) * scale; {
-	case far > maxReach:
-		v.Get("scale").Or(v.Get("mesh")).Errorf("%q reaches %s m from its foot, past the limit of 10,000 m; set its height, or lower its scale",
-			diag.Short(e.Name), grouped(far))
-	case spacing > maxReach && e.On != 0:
-		v.Get("radius").Or(v).Errorf("%q keeps other plants %s m away, past the limit of 10,000 m; lower its radius", diag.Short(e.Name), grouped(spacing))
-	}
-	if p.module || p.prop || strings.HasPrefix(p.high.path, builtinPrefix) {
-		return
-	}
-	for _, warning := range size.warnings {
-		v.Get("mesh").Warnf("%s", warning)
+	if far := max(size.reach, e.TrunkRadius) * scale; far > maxReach {
+		l.problems.Errorf(e.Pos, "%q reaches %s m from its foot, past the limit of 10,000 m; set its height, or lower its scale", name, grouped(far))
+	} else if spacing := e.Radius * max(e.ToEquals, e.ToOthers) * scale; spacing > maxReach {
+		l.problems.Errorf(e.Pos, "%q keeps other plants %s m away, past the limit of 10,000 m; lower its radius or its min_radius factors", name, grouped(spacing))
 	}
 }

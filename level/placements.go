@@ -20,6 +20,8 @@ func (l *loader) readPlacements(v document.Value) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".xlsx", ".xls", ".ods", ".numbers":
 		v.Errorf("this is a spreadsheet's own format; save the sheet as CSV, and name that file")
+	case ".csv", ".tsv", ".txt":
+		l.readPlacementRows(path)
 	default:
 		l.readPlacementTables(path)
 	}
@@ -45,6 +47,35 @@ func (l *loader) readPlacementTables(path string) {
 		if v.Keys("id", "at", "radius", "layer") {
 			l.readRemoval(v)
 		}
+	}
+}
+
+var placementColumns = document.Columns{
+	Text:     []string{"plant", "id", "layer"},
+	Numbers:  []string{"x", "y", "z", "yaw", "pitch", "roll", "scale"},
+	Required: []string{"plant", "x", "z"},
+	// The rest of a CSV export, and a designer's remarks.
+	Ignored: []string{
+		"origin", "stretch", "qx", "qy", "qz", "qw", "cell_x", "cell_z", "patch", "r", "g", "b", "shade",
+		"note", "notes", "comment", "comments",
+	},
+}
+
+func (l *loader) readPlacementRows(path string) {
+	rows, ok := l.parse(path, func(path, text string, problems *diag.List) document.Value {
+		return document.ParseCSV(path, text, placementColumns, problems)
+	})
+	if !ok {
+		return
+	}
+	ids := map[string]int{}
+	for row := range rows.Items() {
+		x, y, z := row.Need("x", ""), row.Get("y"), row.Need("z", "")
+		at := geom.Vec3{X: x.Number(0, coordinates), Y: y.Number(0, heights), Z: z.Number(0, coordinates)}
+		if z.OK() {
+			l.checkInside(x, at)
+		}
+		l.place(row, at, !y.Given(), ids)
 	}
 }
 
@@ -164,7 +195,7 @@ func (l *loader) standPlacements() {
 		reaches := make([]float64, len(layer.Entries))
 		for i, e := range layer.Entries {
 			if e.Model != nil {
-				reaches[i] = max(l.assets.measure(e.Model.High).reach, e.Radius*max(e.ToEquals, e.ToOthers), e.TrunkRadius)
+				reaches[i] = max(l.assets.reach(e.Model.High), e.Radius*max(e.ToEquals, e.ToOthers), e.TrunkRadius)
 			}
 		}
 		for i := range layer.Placements {

@@ -2,10 +2,10 @@ package level
 
 import (
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/scatter/scatter/internal/document"
+	"github.com/scatter/scatter/internal/refractor"
 	"github.com/scatter/scatter/internal/world"
 )
 
@@ -14,6 +14,7 @@ type plant struct {
 	table       document.Value
 	index       int // in the layer's Entries
 	high, low   meshSource
+	textures    map[string]string
 	height      float64 // 0 for as modelled
 	lowVertices int
 	module      bool // a row or a floor is made of it
@@ -58,8 +59,7 @@ func (s *script) readPlant(v document.Value) {
 		height:      v.Get("height").Number(0, between(0.001, maxReach)),
 		lowVertices: min(v.Get("low_vertices").Int(lowVertices, between(4, 65535)), s.layer.VertexLimit),
 	}
-	p.high.textures = findTextures(v.Get("textures"), p.high)
-	p.low.textures = p.high.textures
+	p.textures = findTextures(v.Get("textures"), p.high)
 	s.plants, s.layer.Entries = append(s.plants, p), append(s.layer.Entries, e)
 }
 
@@ -115,8 +115,12 @@ func readDistribution(v document.Value, fallback world.Distribution, allowed doc
 			return world.Distribution{Kind: world.Uniform, A: r.Min, B: r.Max}
 		}
 	case document.Text:
-		d, ok := parseDistribution(v.Text(""))
-		if !ok {
+		d, err := refractor.ParseDistribution(v.Text(""))
+		if !v.OK() || !strings.Contains(v.Text(""), "/") {
+			break
+		}
+		if err != nil {
+			v.Errorf("%v", err)
 			break
 		}
 		if low, high := spread(d); !(low >= allowed.Min && high <= allowed.Max) {
@@ -141,17 +145,4 @@ func spread(d world.Distribution) (low, high float64) {
 		return d.A, d.A + float64(3*math.Abs(d.B))
 	}
 	return d.A, d.A
-}
-
-func parseDistribution(text string) (d world.Distribution, ok bool) {
-	parts := strings.Split(strings.ToLower(strings.ReplaceAll(text, " ", "")), "/")
-	kinds := map[string]world.DistributionKind{"crdnone": world.Fixed, "crduniform": world.Uniform, "crdnormal": world.Normal, "crdexponential": world.Normal}
-	if d.Kind, ok = kinds[parts[0]]; !ok || len(parts) != 4 {
-		return d, false
-	}
-	var errA, errB, errFlip error
-	d.A, errA = strconv.ParseFloat(parts[1], 64)
-	d.B, errB = strconv.ParseFloat(parts[2], 64)
-	d.Flip, errFlip = strconv.ParseBool(parts[3])
-	return d, errA == nil && errB == nil && errFlip == nil
 }

@@ -39,6 +39,9 @@ func (l *loader) readLayer(v document.Value) *world.Layer {
 
 func (l *loader) readScript(path, name string) *world.Layer {
 	dirs := append([]string{filepath.Dir(path)}, l.meshDirs...)
+	if isXML(path) {
+		return l.readXMLScript(path, name, dirs)
+	}
 	root, ok := l.parse(path, document.ParseTOML)
 	if !ok {
 		return nil

@@ -80,7 +80,7 @@ func (l *loader) readMeshDirs(v document.Value) {
 func (l *loader) readSun(v document.Value) {
 	v.Keys("direction", "shadow", "texel")
 	sun := &l.world.Sun
-	sun.Direction = geom.Vec3{X: 0.5, Y: 0.7, Z: -0.5}.Unit()
+	*sun = world.DefaultSun()
 	direction := v.Get("direction")
 	if d := direction.Numbers(3, 3, coordinates, "[x, y, z], toward the sun"); d != nil {
 		toward := geom.Vec3{X: d[0], Y: d[1], Z: d[2]}
@@ -88,12 +88,11 @@ func (l *loader) readSun(v document.Value) {
 			direction.Errorf("direction puts the sun less than one degree above the horizon; it points toward the sun, so raise its y above 0")
 		}
 	}
-	sun.Shadow = [3]uint8{0x59, 0x66, 0x7f}
 	if shadow := readColor(v.Get("shadow")); shadow != nil {
 		sun.Shadow = *shadow
 	}
 	texel := v.Get("texel")
-	sun.Texel = texel.Number(0.5, between(world.MinTexel, 1000))
+	sun.Texel = texel.Number(sun.Texel, between(world.MinTexel, 1000))
 	if count := l.world.SizeX / sun.Texel * (l.world.SizeZ / sun.Texel); count > maxTexels {
 		texel.Errorf("texel makes a shadow of %.3g texels, past the limit of 10^11; raise it", count)
 	}
@@ -105,7 +104,7 @@ func (l *loader) readObject(v document.Value) {
 	}
 	dirs := append([]string{l.dir}, l.meshDirs...)
 	source := findMesh(v.Need("mesh", `"hut.glb"`), dirs)
-	source.textures = findTextures(v.Get("textures"), source)
+	textures := findTextures(v.Get("textures"), source)
 	at, onGround := readSpot(v.Need("at", "[120, 300]"))
 	if v.Get("at").OK() && !l.sizeUnknown && !l.world.Bounds().Touches(geom.Around(at.X, at.Z, 0)) {
 		v.Get("at").Warnf("this object stands outside the level, %s; check its place", l.extent())
@@ -119,20 +118,25 @@ func (l *loader) readObject(v document.Value) {
 		return
 	}
 	l.queue = append(l.queue, func() func() {
-		loaded := l.assets.mesh(source)
+		loaded := l.assets.dress(textures, source)
 		return func() {
-			if object.Mesh = use[*mesh.Mesh](l, loaded, v.Get("mesh").Pos()); object.Mesh == nil {
+			loaded.reportUnused(v.Get("textures"))
+			if object.Mesh = use[*mesh.Mesh](l, loaded.meshes[0], v.Get("mesh").Pos()); object.Mesh == nil {
 				return
 			}
-			if size := reach(object.Mesh) * object.Scale; size > maxSide {
-				v.Errorf("this object reaches %s m from its origin, past the limit of 131,072 m; lower its scale", grouped(size))
-			}
+			l.checkObject(&object)
 			if onGround {
 				object.At.Y = l.world.Terrain.Height(at.X, at.Z)
 			}
 			l.world.Objects = append(l.world.Objects, object)
 		}
 	})
+}
+
+func (l *loader) checkObject(o *world.Object) {
+	if far := l.assets.reach(o.Mesh) * o.Scale; far > maxSide {
+		l.problems.Errorf(o.Pos, "this object reaches %s m from its origin, past the limit of 131,072 m; lower its scale", grouped(far))
+	}
 }
 
 // readSpot reads [x, z], which lies on the ground, or [x, y, z].

@@ -117,9 +117,13 @@ func (f *file) spanOf(text string, at int32) span {
 func (f *file) add(parent int32, n node) int32 {
 	id := int32(len(f.nodes))
 	f.nodes = append(f.nodes, n)
-	if parent == 0 {
-		return id
+	if parent != 0 {
+		f.adopt(parent, id)
 	}
+	return id
+}
+
+func (f *file) adopt(parent, id int32) {
 	p := &f.nodes[parent]
 	if p.first == 0 {
 		p.first = id
@@ -130,9 +134,8 @@ func (f *file) add(parent int32, n node) int32 {
 	if p.kind == Table && p.members < wideTable {
 		p.members++
 	} else if p.kind == Table {
-		f.wide[f.member(parent, f.string(n.key))] = id
+		f.wide[f.member(parent, f.string(f.nodes[id].key))] = id
 	}
-	return id
 }
 
 // member folds letter case except in TOML, since GIS tools and spreadsheets change it.
