@@ -20,17 +20,17 @@ func bush() *mesh.Mesh {
 	drawFlower(flowering, 104, 112, 10)
 	drawFlower(flowering, 168, 160, 50)
 	blade.draw(leaf{x: 48, y: 256, length: 150, width: 6, outline: stalk, base: rgb(0x4a7030), tip: rgb(0x7ca444)})
-	blade.draw(leaf{x: 48, y: 170, length: 166, width: 86, outline: oval, base: rgb(0x3e7830), tip: rgb(0x74a640), fold: 0.16, veins: 15})
+	blade.draw(leaf{x: 48, y: 170, length: 166, width: 86, outline: oval, base: rgb(0x3c7030), tip: rgb(0x749e40), fold: 0.16, veins: 15})
 	bark.fill(mossyBark)
 
 	r := geom.Random(42)
 	var b builder
 	mound := blob{vec{Y: 0.5}, 1.3, 1.4}
-	lumps := []blob{{vec{X: 0.1, Y: 1.2}, 0.65, 0.6}}
+	lumps := []blob{{vec{X: 0.1, Y: 1.15}, 0.72, 0.62}}
 	for i := range 5 {
 		centre := heading(float64(72*i)+r.Range(-12, 12), 0).Scale(r.Range(0.55, 0.7))
-		centre.Y = r.Range(0.5, 0.7)
-		lumps = append(lumps, blob{centre, r.Range(0.55, 0.65), 0.5})
+		centre.Y = r.Range(0.55, 0.85)
+		lumps = append(lumps, blob{centre, r.Range(0.58, 0.7), 0.6})
 	}
 	for _, lump := range lumps {
 		b.stem(curve{{Y: -0.15}, {Y: 0.2}, lump.centre.Scale(0.6), lump.centre}, 4, taper(2, ring{radius: 0.04, shade: 0.6}, ring{radius: 0.015, shade: 0.6}), bark)
@@ -45,16 +45,21 @@ func bush() *mesh.Mesh {
 			}
 			b.cluster(lump.surface(out.Scale(r.Range(0.65, 1.05))), out.Add(vec{Y: 0.55}).Add(jitter(&r, 0.6)), r.Range(0.9, 1.15), r.Range(0, 360), picture, lumpLighting(mound, lump))
 		}
-	}
-	const blades = 32
-	for i := range blades {
-		low := share(i, blades-1)
-		b.frond(frond{
-			foot: vec{Y: geom.Lerp(0.75, 0.2, low)}, yaw: spiral(i), rise: geom.Lerp(90, 42, low), droop: r.Range(68, 92),
-			length: r.Range(1.85, 2.1), width: 0.56, hang: -14, twist: r.Range(-35, 35), segments: 5, picture: blade,
-		})
+		b.ginger(&r, lump, blade)
 	}
 	return b.mesh("bush", c.texture())
+}
+
+// ginger adds a few broad blades that arch out of a lump, away from the middle of the bush.
+func (b *builder) ginger(r *geom.Random, lump blob, picture swatch) {
+	const blades = 6
+	for i := range blades {
+		b.frond(frond{
+			foot: lump.centre.Add(jitter(r, 0.15)), yaw: geom.Atan2(lump.centre.X, lump.centre.Z) + float64(52*i-130) + r.Range(-20, 20),
+			rise: r.Range(48, 86), droop: r.Range(85, 125), length: r.Range(1.05, 1.35), width: 0.4,
+			hang: 16, twist: r.Range(-45, 45), segments: 5, shade: r.Range(0, 0.25), picture: picture,
+		})
+	}
 }
 
 // drawFlower paints a hibiscus.

@@ -73,7 +73,7 @@ func (b *builder) hutWalls(kit wallKit, timber swatch) {
 // hutRoof adds a hipped roof in overlapping courses, and its ridge pole.
 func (b *builder) hutRoof(straw, pole swatch) {
 	const courses = 4
-	eave, ridge := vec{X: hutX + 1.05, Y: hutFloor + 1.95, Z: hutZ + 1.25}, vec{X: 1.5, Y: hutFloor + 4.75}
+	eave, ridge := vec{X: hutX + 1.05, Y: hutFloor + 1.95, Z: hutZ + 1.25}, vec{X: 1.5, Y: hutFloor + 4.75, Z: 0.03}
 	for course := range courses {
 		lower := eave.Lerp(ridge, share(course, courses)).Add(vec{Y: 0.1})
 		upper := eave.Lerp(ridge, min(1, share(course+1, courses)+0.1))

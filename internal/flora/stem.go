@@ -38,13 +38,15 @@ func taper(segments int, from, to ring) []ring {
 
 // stem adds an open tube along a path. The bark's bottom is at its foot, and is mirrored round it to leave no seam.
 func (b *builder) stem(path curve, sides int, rings []ring, bark swatch) {
-	across := vec{X: 1}
-	if math.Abs(path.direction(0).X) > 0.9 {
+	along, across := path.direction(0), vec{X: 1}
+	if math.Abs(along.X) > 0.9 {
 		across = geom.Up
 	}
+	across = across.Sub(along.Scale(across.Dot(along))).Unit()
 	for row, r := range rings {
-		along := path.direction(r.t)
-		across = across.Sub(along.Scale(across.Dot(along))).Unit()
+		// The ring turns with the path by the shortest way, so that the tube does not twist.
+		next := path.direction(r.t)
+		along, across = next, across.Sub(along.Add(next).Scale(across.Dot(next)/(1+along.Dot(next))))
 		first := len(b.vertices)
 		for side := range sides {
 			sin, cos := geom.SinCos(float64(360 * share(side, sides)))
