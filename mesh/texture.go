@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/gltf"
 	"github.com/scatter/scatter/internal/imagefile"
 )
 
@@ -116,7 +117,7 @@ func (p *picture) decode() error {
 		return diag.Errorf(diag.Pos{File: p.file}, "%scannot read the texture: %v", p.what, err)
 	}
 	p.texture = &Texture{Image: decoded}
-	if mimeType(p.data) != "" {
+	if gltf.MimeType(p.data) != "" {
 		p.texture.Encoded = bytes.Clone(p.data) // a slice of a GLB would keep the whole file alive
 	}
 	return nil
@@ -189,20 +190,9 @@ func withMirrorImages(picture *image.NRGBA, mirror [2]bool) *image.NRGBA {
 	return tiled
 }
 
-// mimeType returns the type of a PNG or JPEG, and "" for other data.
-func mimeType(data []byte) string {
-	switch {
-	case bytes.HasPrefix(data, []byte("\x89PNG")):
-		return "image/png"
-	case bytes.HasPrefix(data, []byte("\xff\xd8\xff")):
-		return "image/jpeg"
-	}
-	return ""
-}
-
 // encode returns the texture as a PNG or JPEG file.
 func (t *Texture) encode() ([]byte, error) {
-	if mimeType(t.Encoded) != "" {
+	if gltf.MimeType(t.Encoded) != "" {
 		return t.Encoded, nil
 	}
 	var file bytes.Buffer
