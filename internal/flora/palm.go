@@ -37,14 +37,14 @@ func palm() *mesh.Mesh {
 		}, husk)
 	}
 
-	const fronds = 38
+	const fronds = 42
 	for i := range fronds {
 		age := share(i, fronds-1)
 		f := frond{
 			foot: top.Add(vec{Y: geom.Lerp(0.1, -0.35, age)}), yaw: spiral(i) + r.Range(-6, 6),
-			rise: geom.Lerp(82, -14, age) + r.Range(-4, 4), droop: geom.Lerp(92, 72, age) + r.Range(-6, 6),
-			length: geom.Lerp(4.1, 5.1, min(1, age*3)) * r.Range(0.94, 1.02), width: 1.9,
-			hang: geom.Lerp(26, 46, age), twist: r.Range(-30, 30), segments: 7, shade: float64(0.35 * age * age), picture: young,
+			rise: geom.Lerp(84, -8, age) + r.Range(-4, 4), droop: geom.Lerp(92, 72, age) + r.Range(-6, 6),
+			length: geom.Lerp(4.2, 4.9, min(1, age*3)) * r.Range(0.94, 1.02), width: 1.9,
+			hang: geom.Lerp(32, 48, age), twist: r.Range(-30, 30), segments: 7, shade: float64(0.35 * age * age), picture: young,
 		}
 		if age > r.Range(0.35, 0.7) {
 			f.picture = old
