@@ -14,9 +14,8 @@ var (
 	distances   = between(0, 1e6)
 	widths      = between(0.01, 10_000)
 	shares      = between(0, 1)
-	factors     = between(0, 1e12) // the limits on spots are the tighter check
+	factors     = between(0, 1e100) // the limits on spots are the tighter check
 	scales      = between(0.0001, 10_000)
-	counts      = between(0, 1e9)
 )
 
 func between(low, high float64) document.Range { return document.Range{Min: low, Max: high} }

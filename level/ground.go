@@ -29,6 +29,7 @@ type (
 )
 
 func (l *loader) readTerrain(v document.Value) {
+	v.Misplaced(levelSettings...)
 	v.Keys("heightmap", "height_range", "byte_order", "flip_rows", "water_level", "color_map")
 	w := l.world
 	w.Terrain = derive(l.assets, flatKey{w.SizeX, w.SizeZ}, func() *terrain.Terrain { return terrain.Flat(w.SizeX, w.SizeZ) })

@@ -59,17 +59,17 @@ type sectionPoint [2]int
 
 const sectionUnit = 1e-4
 
+func (p sectionPoint) vector() geom.Vec3 { return geom.Vec3{X: float64(p[0]), Z: float64(p[1])} }
+
 func (p sectionPoint) distance(q sectionPoint) float64 {
 	return float64(geom.Hypot(float64(p[0]-q[0]), float64(p[1]-q[1])) * sectionUnit)
 }
 
-// crossSection returns the lines in which a level plane cuts the solid triangles, each line once.
+// crossSection returns the lines in which a level plane cuts the solid triangles.
 func crossSection(m *mesh.Mesh, cutouts []*raster.Cutout, y float64) (lines [][2]sectionPoint) {
-	seen := map[[2]sectionPoint]bool{}
 	for i, part := range m.Parts {
 		for triangle := range slices.Chunk(part.Indices, 3) {
-			if line, ok := cutTriangle(m, cutouts[i], triangle, y); ok && !seen[line] {
-				seen[line] = true
+			if line, ok := cutTriangle(m, cutouts[i], triangle, y); ok {
 				lines = append(lines, line)
 			}
 		}
@@ -102,9 +102,6 @@ func cutTriangle(m *mesh.Mesh, cutout *raster.Cutout, triangle []uint32, y float
 			return line, false
 		}
 	}
-	if slices.Compare(line[0][:], line[1][:]) > 0 {
-		line[0], line[1] = line[1], line[0]
-	}
 	return line, true
 }
 
@@ -113,21 +110,39 @@ func lerpUV(a, b [2]float32, t float32) [2]float32 {
 }
 
 // stemRadius returns the radius around all the stems in a cross-section.
-// A stem's outline goes round, so it is about twice as long as it is wide or more. A leaf's or a blade's is not.
 func stemRadius(lines [][2]sectionPoint) float64 {
 	var stems []sectionPoint
 	for _, outline := range outlines(lines) {
-		length := 0.0
-		var points []sectionPoint
-		for _, line := range outline {
-			length += line[0].distance(line[1])
-			points = append(points, line[:]...)
-		}
-		if length > 3.6*radiusAround(points) {
-			stems = append(stems, points...)
+		if goesRound(outline) {
+			for _, line := range outline {
+				stems = append(stems, line[:]...)
+			}
 		}
 	}
 	return radiusAround(stems)
+}
+
+// goesRound tells a stem from a leaf or a blade: rays from its middle meet it on all sides, but for one crack.
+func goesRound(outline [][2]sectionPoint) bool {
+	const rays, thinnest = 16, 5 // in sectionUnits
+	var middle geom.Vec3
+	for _, line := range outline {
+		middle = middle.Add(line[0].vector()).Add(line[1].vector())
+	}
+	middle = middle.Scale(1 / float64(2*len(outline)))
+	misses := 0
+	for i := 0; i < rays && misses < 2; i++ {
+		sin, cos := geom.SinCos(float64(7 + i*360/rays))
+		along, across := geom.Vec3{X: cos, Z: sin}, geom.Vec3{X: -sin, Z: cos}
+		if !slices.ContainsFunc(outline, func(line [2]sectionPoint) bool {
+			a, b := line[0].vector().Sub(middle), line[1].vector().Sub(middle)
+			sideA, sideB := a.Dot(across), b.Dot(across)
+			return sideA < 0 != (sideB < 0) && a.Lerp(b, sideA/(sideA-sideB)).Dot(along) > thinnest
+		}) {
+			misses++
+		}
+	}
+	return misses < 2
 }
 
 // outlines groups the lines that join.

@@ -22,6 +22,7 @@ type plant struct {
 }
 
 func (s *script) readPlant(v document.Value) {
+	v.Misplaced(scriptSettings...)
 	if !v.Keys("name", "mesh", "low", "low_vertices", "height", "textures", "on", "probability", "radius",
 		"min_radius_to_equals", "min_radius_to_others", "normal_scale", "scale", "yaw", "sink", "priority",
 		"slope", "altitude", "clump", "trunk_radius") {

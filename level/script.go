@@ -18,11 +18,17 @@ type script struct {
 	plants []*plant // one for each of the layer's Entries
 }
 
+var scriptSettings = []string{
+	"view_distance", "cell_size", "vertex_limit", "density", "patches_per_cell", "sampler",
+	"close_distance", "fade_range", "ground_blend", "split_alpha",
+}
+
 // readLayer reads [overgrowth] or [undergrowth]. It returns nil if there is none, or its script cannot be read.
 func (l *loader) readLayer(v document.Value) *world.Layer {
 	if !v.Given() {
 		return nil
 	}
+	v.Misplaced(levelSettings...)
 	v.Keys("script", "map")
 	var layer *world.Layer
 	if path, ok := findFile(v.Need("script", `"`+v.Key()+`.toml"`), l.dir); ok {
@@ -46,8 +52,7 @@ func (l *loader) readScript(path, name string) *world.Layer {
 	if !ok {
 		return nil
 	}
-	root.Keys("view_distance", "cell_size", "vertex_limit", "density", "patches_per_cell", "sampler",
-		"close_distance", "fade_range", "ground_blend", "split_alpha", "plant", "row", "room")
+	root.Keys(append(slices.Clone(scriptSettings), "plant", "row", "room")...)
 	s := script{loader: l, dirs: dirs, layer: &world.Layer{Name: name, Script: diag.Pos{File: path}}}
 	s.readSettings(root)
 	s.readPlants(root.Get("plant"))

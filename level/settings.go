@@ -2,6 +2,7 @@ package level
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/scatter/scatter/internal/diag"
@@ -12,14 +13,15 @@ import (
 	"github.com/scatter/scatter/mesh"
 )
 
+var levelSettings = []string{"size", "seed", "mesh_dirs", "placements", "zones"}
+
 // readSettings reads level.toml and its scripts. It reports false if the file is no level at all.
 func (l *loader) readSettings(root document.Value) bool {
 	if root.Get("plant").Given() && !root.Get("size").Given() {
 		root.Errorf("this is a placement script, not a level; name the level.toml that uses it")
 		return false
 	}
-	root.Keys("name", "size", "seed", "mesh_dirs", "placements", "zones", "terrain", "sun", "materials",
-		world.Overgrowth, world.Undergrowth, "object", "audit")
+	root.Keys(append(slices.Clone(levelSettings), "name", "terrain", "sun", "materials", world.Overgrowth, world.Undergrowth, "object", "audit")...)
 	w := l.world
 	w.Name = root.Get("name").Label()
 	if w.Name == "" {
@@ -78,6 +80,7 @@ func (l *loader) readMeshDirs(v document.Value) {
 }
 
 func (l *loader) readSun(v document.Value) {
+	v.Misplaced(levelSettings...)
 	v.Keys("direction", "shadow", "texel")
 	sun := &l.world.Sun
 	*sun = world.DefaultSun()
@@ -99,6 +102,7 @@ func (l *loader) readSun(v document.Value) {
 }
 
 func (l *loader) readObject(v document.Value) {
+	v.Misplaced(levelSettings...)
 	if !v.Keys("mesh", "at", "yaw", "pitch", "roll", "scale", "textures") {
 		return
 	}

@@ -141,6 +141,15 @@ func (v Value) Keys(known ...string) bool {
 	return true
 }
 
+// Misplaced reports top-level keys that were typed at the end of a TOML file, where they belong to its last table.
+func (v Value) Misplaced(topLevel ...string) {
+	for _, key := range topLevel {
+		if member := v.Get(key); member.OK() {
+			member.KeyErrorf("%s belongs at the top of the file; move it above the first [table]", key)
+		}
+	}
+}
+
 func (v Value) reportUnknown(member Value, known []string) {
 	meant, ok := diag.Nearest(member.Key(), known)
 	if !ok {
