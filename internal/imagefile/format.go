@@ -3,8 +3,10 @@ package imagefile
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"image"
+	"image/jpeg"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -32,6 +34,7 @@ var little, big = binary.LittleEndian, binary.BigEndian
 
 var decoders = map[Format]func([]byte) (image.Image, error){
 	PNG: decodePNG, JPEG: decodeJPEG, WebP: decodeWebP, GIF: decodeGIF,
+	BMP: decodeBMP, TGA: decodeTGA, TIFF: decodeTIFF, DDS: decodeDDS,
 }
 
 var signatures = []struct {
@@ -67,7 +70,11 @@ func Sniff(data []byte) Format {
 			return s.format
 		}
 	}
-	switch {
+	switch _, isTGA := parseTGA(data); {
+	case isBMP(data):
+		return BMP
+	case isTGA:
+		return TGA
 	case netpbmHeader.Match(data[:min(len(data), 256)]):
 		return "Netpbm"
 	}
@@ -76,7 +83,19 @@ func Sniff(data []byte) Format {
 
 // Headerless reports whether data can be bare samples: it is no image, though it may start like one by chance.
 func Headerless(data []byte) bool {
-	return Sniff(data) == ""
+	switch Sniff(data) { // these signatures are short enough to turn up in samples
+	case "":
+		return true
+	case TGA:
+		return !certainlyTGA(data)
+	case TIFF:
+		_, err := parseTIFF(data)
+		return err != nil
+	case JPEG:
+		_, err := jpeg.DecodeConfig(bytes.NewReader(data))
+		return err != nil && !errors.As(err, new(jpeg.UnsupportedError))
+	}
+	return false
 }
 
 func unreadable(format Format, data []byte) error {
