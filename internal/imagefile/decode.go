@@ -8,13 +8,12 @@ import (
 	"image"
 
 	"github.com/scatter/scatter/internal/diag"
-	"github.com/scatter/scatter/internal/textfile"
 )
 
 // The limits on an image.
 const (
 	MaxSide     = 32768
-	MaxFileSize = 4*MaxSide*MaxSide + 1<<24 // the largest side at four bytes a pixel, and headers
+	maxFileSize = 4*MaxSide*MaxSide + 1<<24 // the largest side at four bytes a pixel, and headers
 )
 
 // Errors from Decode wrap one of these, unless the image is past MaxSide.
@@ -30,7 +29,7 @@ func Decode(data []byte) (image.Image, error) {
 	format := Sniff(data)
 	decode, ok := decoders[format]
 	if !ok {
-		return nil, unreadable(format, data)
+		return nil, unreadable(format, len(data) == 0)
 	}
 	img, err := decode(data)
 	if err == nil {
@@ -66,7 +65,7 @@ func ReadColor(path string) (*image.NRGBA, error) {
 
 // Read is Decode for a file. Its error is a diag.Diagnostic that names the file.
 func Read(path string) (image.Image, error) {
-	data, err := textfile.ReadBytes(path, MaxFileSize)
+	data, err := ReadFile(path, func(int) error { return unreadable("", false) })
 	if err != nil {
 		return nil, err
 	}

@@ -98,9 +98,9 @@ func Headerless(data []byte) bool {
 	return false
 }
 
-func unreadable(format Format, data []byte) error {
+func unreadable(format Format, empty bool) error {
 	switch {
-	case len(data) == 0:
+	case empty:
 		return fmt.Errorf("%w image: the file is empty; save or copy it again", ErrMalformed)
 	case format == gitLFS:
 		return fmt.Errorf("%w file: it is a Git LFS pointer and not the image; run `git lfs pull`", ErrUnsupported)

@@ -107,6 +107,8 @@ func Lossy(data []byte) bool {
 	switch Sniff(data) {
 	case JPEG:
 		return true
+	case DDS:
+		return len(data) >= ddsHeader && bytes.HasPrefix(data[84:], []byte("DXT"))
 	case WebP:
 		return !bytes.Contains(data, []byte("VP8L"))
 	}

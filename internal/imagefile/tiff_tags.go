@@ -45,7 +45,13 @@ type tiffValues struct {
 // tiffSizes gives the bytes in each type of value that matters here.
 var tiffSizes = map[uint16]int{1: 1, 2: 1, 3: 2, 4: 4, 16: 8}
 
+// parseTIFF returns what it could read even with an error.
 func parseTIFF(data []byte) (tiffTags, error) {
+	return parseDirectory(data, func(at int) []byte { return data[min(at, len(data)):] })
+}
+
+// parseDirectory gets the directory's bytes from a function, since they may lie past data in a file not yet read.
+func parseDirectory(data []byte, from func(at int) []byte) (tiffTags, error) {
 	t := tiffTags{little, map[int]tiffValues{}}
 	if len(data) < 16 {
 		return t, errShort
@@ -57,14 +63,15 @@ func parseTIFF(data []byte) (tiffTags, error) {
 	if t.order.Uint16(data[2:]) == '+' { // BigTIFF
 		word, countSize = 8, 8
 	}
-	at := t.number(data[word:], word)
-	if at+countSize > len(data) {
+	directory := from(t.number(data[word:], word))
+	if len(directory) < countSize {
 		return t, errShort
 	}
-	count, entries, entrySize := t.number(data[at:], countSize), data[at+countSize:], 4+2*word
+	count, entries, entrySize := t.number(directory, countSize), directory[countSize:], 4+2*word
 	if count*entrySize > len(entries) {
 		return t, errShort
 	}
+	var err error
 	for i := range count {
 		entry := entries[i*entrySize:]
 		size := tiffSizes[t.order.Uint16(entry[2:])]
@@ -73,16 +80,15 @@ func parseTIFF(data []byte) (tiffTags, error) {
 			values = data[min(t.number(values, word), len(data)):]
 		}
 		if length > len(values) {
-			return t, errShort
-		}
-		if length > 0 {
+			err = errShort
+		} else if length > 0 {
 			t.values[int(t.order.Uint16(entry))] = tiffValues{values[:length], size}
 		}
 	}
 	if t.count(tagWidth) == 0 || t.count(tagHeight) == 0 {
 		return t, errors.New("it does not state its size")
 	}
-	return t, nil
+	return t, err
 }
 
 // number caps what it reads, far past any file's length, so that sums and small multiples cannot overflow.
