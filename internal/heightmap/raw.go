@@ -1,6 +1,7 @@
 package heightmap
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -41,13 +42,12 @@ func (l layout) sample(data []byte, i int) float32 {
 		return float32(uint16(data[i]) * 257)
 	}
 	if l.sampleType == float {
-		b := data[4*i:][:4]
 		if l.bigEndian {
-			return math.Float32frombits(uint32(b[3]) | uint32(b[2])<<8 | uint32(b[1])<<16 | uint32(b[0])<<24)
+			return math.Float32frombits(binary.BigEndian.Uint32(data[4*i:]))
 		}
-		return math.Float32frombits(uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24)
+		return math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 	}
-	v := uint16(data[2*i]) | uint16(data[2*i+1])<<8
+	v := binary.LittleEndian.Uint16(data[2*i:])
 	if l.bigEndian {
 		v = v<<8 | v>>8
 	}
@@ -57,13 +57,16 @@ func (l layout) sample(data []byte, i int) float32 {
 	return float32(v)
 }
 
+// large reports whether there are enough samples to tell ground from noise.
+func (l layout) large() bool { return min(l.columns, l.rows) >= 8 }
+
 func (l layout) swapped() layout {
 	l.bigEndian = !l.bigEndian
 	return l
 }
 
 func (r *reader) isRaw(data []byte) bool {
-	return !imagefile.NamedAsImage(r.pos.File) && imagefile.Headerless(data)
+	return len(data) > 0 && !imagefile.NamedAsImage(r.pos.File) && imagefile.Headerless(data)
 }
 
 func (r *reader) decodeRaw(data []byte) (grid, error) {
@@ -74,6 +77,12 @@ func (r *reader) decodeRaw(data []byte) (grid, error) {
 	g := grid{l.columns, l.rows, make([]float32, l.columns*l.rows), math.MaxUint16, l.sampleType == float || l.sampleType == signed16}
 	if l.sampleType == float {
 		g.white = 1
+	}
+	if l.sampleType == unsigned16 && !l.bigEndian { // the usual case, in a loop that inlines
+		for i := range g.values {
+			g.values[i] = float32(binary.LittleEndian.Uint16(data[2*i:]))
+		}
+		return g, nil
 	}
 	for i := range g.values {
 		g.values[i] = l.sample(data, i)
@@ -99,10 +108,14 @@ func (r *reader) layouts(length int) (found []layout, err error) {
 		}
 	}
 	if len(found) == 0 {
-		return nil, fmt.Errorf("a raw heightmap does not state its sides, and %d bytes of %s samples make neither a square nor the shape of the level (%g×%g m); check that the file is whole and has no header, or export it as 16-bit PNG",
-			length, types[0], r.SizeX, r.SizeZ)
+		return nil, r.shapeError(length, types[0])
 	}
 	return found, nil
+}
+
+func (r *reader) shapeError(length int, t sampleType) error {
+	return fmt.Errorf("a raw heightmap does not state its sides, and %d bytes of %s samples make neither a square nor the shape of the level (%g×%g m); check that the file is whole and has no header, or export it as 16-bit PNG",
+		length, t, r.SizeX, r.SizeZ)
 }
 
 // shapes returns the columns and rows that count samples can form: in the level's proportions, then a square.
@@ -127,19 +140,23 @@ func shapes(count int, sizeX, sizeZ float64) (found [][2]int) {
 	return append(found, square...)
 }
 
-// chooseLayout takes the likeliest layout, unless another gives far smoother ground.
+// chooseLayout takes the likeliest layout, unless another gives smoother ground.
 func (r *reader) chooseLayout(data []byte) (layout, error) {
 	found, err := r.layouts(len(data))
 	if err != nil {
 		return layout{}, err
 	}
 	best := found[0]
+	eitherOrder := func(l layout) float64 { return min(l.roughness(data), l.swapped().roughness(data)) }
 	for _, l := range found[1:] {
-		if min(l.roughness(data), l.swapped().roughness(data))*clearly < min(best.roughness(data), best.swapped().roughness(data)) {
+		if rough := eitherOrder(l); rough < noise && rough*1.3 < eitherOrder(best) {
 			best = l
 		}
 	}
 	if _, named := typeOfExtension[r.extension]; !named && best.sampleType != unsigned16 {
+		if eitherOrder(best) > noise && best.large() {
+			return best, r.shapeError(len(data), unsigned16)
+		}
 		r.warnf("the file's length does not suit 16-bit samples, so it was read as %s; if that is right name it %s, and if not export it as 16-bit PNG",
 			best, map[sampleType]string{unsigned8: ".r8", float: ".r32"}[best.sampleType])
 	}
@@ -149,13 +166,13 @@ func (r *reader) chooseLayout(data []byte) (layout, error) {
 
 func (r *reader) checkOrder(l layout, data []byte) {
 	asRead := l.roughness(data)
-	switch wrongOrder := l.swapped().roughness(data)*clearly < asRead; {
+	switch wrongOrder := l.swapped().roughness(data)*clearly < asRead && (l.large() || asRead > 1); {
 	case wrongOrder && l.sampleType == signed16:
 		r.warnf("the byte order looks wrong: .hgt files are big-endian, but this one is far smoother as little-endian; name it .r16")
 	case wrongOrder:
 		r.warnf("the byte order looks wrong: the ground is far smoother the other way; set byte_order = %q under [terrain]",
 			map[bool]string{true: "little", false: "big"}[l.bigEndian])
-	case asRead > noise && min(l.columns, l.rows) >= 16:
+	case asRead > noise && l.large():
 		r.warnf("read as %s, the ground looks like noise; if its sides or its depth differ, export it as 16-bit PNG", l)
 	}
 }
@@ -187,7 +204,7 @@ func (l layout) roughness(data []byte) float64 {
 			far += math.Abs(float64(v[3] - v[0]))
 		}
 	}
-	return max(across, down)/max(far, math.SmallestNonzeroFloat32) + 4*absurd/count
+	return min(max(across, down)/max(far, math.SmallestNonzeroFloat32), 1) + 4*absurd/count
 }
 
 func isAbsurd(v float32) bool {

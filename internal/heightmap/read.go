@@ -12,7 +12,6 @@ import (
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/imagefile"
 	"github.com/scatter/scatter/internal/terrain"
-	"github.com/scatter/scatter/internal/textfile"
 )
 
 // Options are a level's size and its [terrain] settings.
@@ -31,16 +30,19 @@ type grid struct {
 	metres        bool    // the format can hold metres, so it needs no range
 }
 
-// Read returns the ground and any warnings. The error is a diag.Diagnostic.
+// Read returns the ground and any warnings. The error is a diag.Diagnostic, which the warnings may explain.
 func Read(path string, options Options) (*terrain.Terrain, diag.List, error) {
-	data, err := textfile.ReadBytes(path, imagefile.MaxFileSize)
+	r := reader{Options: options, pos: diag.Pos{File: path}, extension: strings.ToLower(filepath.Ext(path))}
+	data, err := imagefile.ReadFile(path, func(length int) error {
+		_, err := r.layouts(length)
+		return err
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	r := reader{Options: options, pos: diag.Pos{File: path}, extension: strings.ToLower(filepath.Ext(path))}
 	ground, err := r.read(data)
 	if err != nil {
-		return nil, nil, diag.Errorf(r.pos, "%v", err)
+		return nil, r.warnings, diag.Errorf(r.pos, "%v", err)
 	}
 	return ground, r.warnings, nil
 }
