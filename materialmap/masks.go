@@ -5,18 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/imagefile"
+	"github.com/scatter/scatter/internal/mapcode"
 )
 
 // FromMasks gives each cell the material whose Mask is heaviest there: the lower index on a tie, and index 0 where
 // no mask has weight. The map is as fine as the finest mask. It is nil if no material has a mask.
 // The error lists every mask that cannot be used, a line each.
 func FromMasks(materials []Material) (*Map, []Diagnostic, error) {
-	if err := checkIndices(materials); err != nil {
+	if _, err := mapcode.NewLegend(materials); err != nil {
 		return nil, nil, diag.Errorf(diag.Pos{}, "%v", err)
 	}
 	masks, problems := readMasks(materials)
@@ -90,7 +92,30 @@ func readMasks(materials []Material) (masks []mask, problems diag.List) {
 	return masks, problems
 }
 
-func readMask(path string) (image.Image, error) { return imagefile.Read(path) }
+// readMask reads an image, or a square raw file of 8 or 16 bits, as terrain tools export weights.
+func readMask(path string) (image.Image, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if imagefile.NamedAsImage(path) || !imagefile.Headerless(data) || len(data) == 0 {
+		return imagefile.Decode(data)
+	}
+	if strings.EqualFold(filepath.Ext(path), ".r32") {
+		return nil, errors.New("a mask cannot be raw floats; export it as PNG or TIFF")
+	}
+	side, convention, err := mapcode.RawSide(len(data))
+	if err != nil {
+		return nil, err
+	}
+	if convention == mapcode.RawBytes {
+		return &image.Gray{Pix: data, Stride: side, Rect: image.Rect(0, 0, side, side)}, nil
+	}
+	for pair := range slices.Chunk(data, 2) { // half a square is also twice one: little-endian 16-bit samples
+		slices.Reverse(pair)
+	}
+	return &image.Gray16{Pix: data, Stride: side, Rect: image.Rect(0, 0, side/2, side/2)}, nil
+}
 
 const alpha = 3
 

@@ -1,13 +1,9 @@
 package materialmap
 
 import (
-	"fmt"
-	"image"
-	"slices"
-
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/imagefile"
-	"github.com/scatter/scatter/internal/textfile"
+	"github.com/scatter/scatter/internal/mapcode"
 )
 
 // Diagnostic is a problem with a file: its place, its severity and a message.
@@ -27,57 +23,41 @@ type Material struct {
 // The error is a Diagnostic.
 func Read(path string, materials []Material) (*Map, []Diagnostic, error) {
 	pos := diag.Pos{File: path}
-	if err := checkIndices(materials); err != nil {
-		return nil, nil, diag.Errorf(pos, "%v", err)
-	}
-	data, err := textfile.ReadBytes(path, imagefile.MaxFileSize)
+	reading, err := read(path, materials)
 	if err != nil {
-		return nil, nil, err
+		var problems diag.List
+		problems.Add(pos, err)
+		return nil, nil, problems[0]
 	}
-	m := &Map{}
-	if imagefile.Headerless(data) {
-		side := 1
-		for side*side < len(data) {
-			side++
-		}
-		if side*side == len(data) {
-			for i := range data {
-				data[i] &= 15
-			}
-			return &Map{side, side, data}, nil, nil
-		}
-		for side*side < 2*len(data) {
-			side++
-		}
-		if side*side != 2*len(data) {
-			return nil, nil, diag.Errorf(pos, "a raw map must be square; save it as PNG")
-		}
-		for _, b := range data {
-			m.Cells = append(m.Cells, b>>4, b&15)
-		}
-		return &Map{side, side, m.Cells}, nil, nil
+	var warnings diag.List
+	for _, message := range reading.Warnings {
+		warnings.Warnf(pos, "%s", message)
 	}
-	img, err := imagefile.Decode(data)
-	if err != nil {
-		return nil, nil, diag.Errorf(pos, "%v", err)
-	}
-	m.Width, m.Height = img.Bounds().Dx(), img.Bounds().Dy()
-	if paletted, ok := img.(*image.Paletted); ok && slices.Max(paletted.Pix) < 16 {
-		m.Cells = paletted.Pix
-		return m, nil, nil
-	}
-	if grey, ok := img.(*image.Gray); ok && slices.Max(grey.Pix) < 16 {
-		m.Cells = grey.Pix
-		return m, nil, nil
-	}
-	return nil, nil, diag.Errorf(pos, "the map must be paletted or grey, with values up to 15")
+	return &Map{reading.Width, reading.Height, reading.Cells}, warnings, nil
 }
 
-func checkIndices(materials []Material) error {
-	for _, material := range materials {
-		if material.Index > 15 {
-			return fmt.Errorf("material %q has index %d; give it one from 0 to 15", material.Name, material.Index)
-		}
+func read(path string, materials []Material) (r mapcode.Reading, err error) {
+	legend, err := mapcode.NewLegend(materials)
+	if err != nil {
+		return r, err
 	}
-	return nil
+	data, err := readFile(path)
+	if err != nil {
+		return r, err
+	}
+	r, err = mapcode.Decode(data, legend)
+	if raw := r.Convention == mapcode.RawBytes || r.Convention == mapcode.RawPacked; err == nil && raw && imagefile.NamedAsImage(path) {
+		if _, err := imagefile.Decode(data); err != nil && imagefile.Sniff(data) != "" {
+			return r, err
+		}
+		r.Warnings = append(r.Warnings, "the file has no image header, and was read as a raw map; name it .raw if it is one, and save it again if not")
+	}
+	return r, err
+}
+
+func readFile(path string) ([]byte, error) {
+	return imagefile.ReadFile(path, func(length int) error {
+		_, _, err := mapcode.RawSide(length)
+		return err
+	})
 }
