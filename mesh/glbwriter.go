@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"bytes"
 	"errors"
 	"io"
 
@@ -13,7 +12,7 @@ func WriteGLB(w io.Writer, m *Mesh) error {
 	if m.Triangles() == 0 {
 		return errors.New("a mesh with no triangles cannot be written as glTF")
 	}
-	b := gltf.NewBuilder(func() gltf.Store { return new(bytes.Buffer) })
+	b := gltf.NewBuilder(gltf.Stores{})
 	attributes := b.AddVertices(m.Positions, m.Normals, m.UVs, m.Colors)
 	images := map[*Texture]int{}
 	var primitives []gltf.Primitive

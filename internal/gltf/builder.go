@@ -10,11 +10,14 @@ import (
 	"github.com/scatter/scatter/internal/geom"
 )
 
-// Store holds what a Builder has gathered until it is written: a bytes.Buffer, or a temporary file.
+// Store holds what a Builder has gathered until it is written, in a temporary file for example.
 type Store interface {
 	io.Writer
 	io.WriterTo
 }
+
+// Stores are all that one Builder needs. Any that is nil is kept in memory.
+type Stores [5]Store
 
 // Builder gathers a document with one scene and one buffer. The buffer and the arrays that grow
 // with the scene go straight to stores, so that a scene need not fit in memory.
@@ -34,10 +37,12 @@ type section struct {
 }
 
 // NewBuilder starts a document.
-func NewBuilder(newStore func() Store) *Builder {
+func NewBuilder(stores Stores) *Builder {
 	b := &Builder{Head: Document{Asset: Asset{Version: "2.0", Generator: "scatter"}, Scene: new(0), Scenes: []Scene{{}}}}
-	for _, s := range []*section{&b.nodes, &b.meshes, &b.accessors, &b.views, &b.bin} {
-		s.store = newStore()
+	for i, s := range []*section{&b.nodes, &b.meshes, &b.accessors, &b.views, &b.bin} {
+		if s.store = stores[i]; s.store == nil {
+			s.store = new(bytes.Buffer)
+		}
 	}
 	return b
 }
