@@ -12,7 +12,7 @@ import (
 	"github.com/scatter/scatter/internal/textfile"
 )
 
-// readSM is Load for a .sm file, Options.Textures included. Load's own switch can call loadSM instead.
+// readSM is Load for a .sm file.
 func readSM(path string, o Options) (*Loaded, error) {
 	l := newLoader(path, o)
 	err := l.loadSM()

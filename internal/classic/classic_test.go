@@ -33,7 +33,7 @@ func layerOf(name string, viewDistance float64, entries ...world.Entry) *world.L
 
 func samplerOf(sizeX, sizeZ float64, layer *world.Layer) *Sampler {
 	w := &world.World{SizeX: sizeX, SizeZ: sizeZ}
-	Prepare(w, layer)
+	_ = Prepare(w, layer)
 	return New(w, layer, func(entry int) *mesh.Mesh { return layer.Entries[entry].Model.Low })
 }
 
@@ -83,15 +83,14 @@ func TestCellsAndBudgets(t *testing.T) {
 	}
 }
 
-func TestPrepareReports(t *testing.T) {
+func TestPrepareWarnsOfWhatItIgnores(t *testing.T) {
 	steep := plant("a", model(10, 30), 1)
 	steep.Slope, steep.Priority = &world.Range{Max: 30}, 1
-	for want, layer := range map[string]*world.Layer{
-		"warning: the classic sampler ignores priority and slope": layerOf(world.Overgrowth, 500, steep),
-		"10^9 cells":              layerOf(world.Undergrowth, 1),
-		"past the limit of 10^10": layerOf(world.Undergrowth, 20),
-	} {
-		if got := Prepare(&world.World{SizeX: 131072, SizeZ: 131072}, layer).Error(); !strings.Contains(got, want) {
+	layer := layerOf(world.Overgrowth, 500, steep)
+	layer.CellSize, layer.Density = 64, 1
+	got := Prepare(&world.World{SizeX: 512, SizeZ: 512}, layer).Error()
+	for _, want := range []string{"priority and slope", "cell_size", "a density"} {
+		if !strings.Contains(got, "warning: the classic sampler ignores "+want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

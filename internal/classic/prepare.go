@@ -21,12 +21,10 @@ const (
 	undergrowthSpan  = 256
 	verticesPerTry   = 8
 	indicesPerVertex = 4
-	maxCells         = 1e9
-	maxSpots         = 1e10
 )
 
-// FullBudget returns the vertices that a cell of the named layer may hold at a densityScale of 1.
-func FullBudget(layer string) int {
+// fullBudget returns the vertices that a cell of the named layer may hold at a densityScale of 1.
+func fullBudget(layer string) int {
 	if layer == world.Undergrowth {
 		return 1024
 	}
@@ -46,21 +44,13 @@ func Prepare(w *world.World, layer *world.Layer) diag.List {
 		return nil
 	}
 	problems := ignoredSettings(layer)
-	full := FullBudget(layer.Name)
+	full := fullBudget(layer.Name)
 	layer.Game.DensityScale = min(DensityScale(layer.Settings), 1)
 	layer.Game.Vertices = geom.Floor(float64(full) * layer.Game.DensityScale)
 	layer.Game.Indices = full * indicesPerVertex
 	layer.CellSize = cellSize(w, layer)
 	layer.Density = SpotsPerCell * layer.Game.DensityScale / (layer.CellSize * layer.CellSize)
 	layer.PatchesPerCell = 1
-
-	cells := w.SizeX / layer.CellSize * (w.SizeZ / layer.CellSize)
-	switch spots := cells * float64(layer.Game.Vertices/verticesPerTry); {
-	case !(layer.CellSize > 0 && cells <= maxCells):
-		problems.Errorf(layer.Script, "a view distance of %g makes more than the limit of 10^9 cells in a layer; raise it", layer.ViewDistance)
-	case spots > maxSpots:
-		problems.Errorf(layer.Script, "a view distance of %g tries %.3g spots, past the limit of 10^10 in a layer; raise it", layer.ViewDistance, spots)
-	}
 
 	for i, first := range kindsOf(layer.Entries) {
 		if e, kind := &layer.Entries[i], &layer.Entries[first]; e.Name != kind.Name {

@@ -56,7 +56,7 @@ func (f *folder) runCon(path string, do func(command)) {
 }
 
 func (r *conReader) stopped() bool {
-	return r.runs > mostRuns || r.size > textfile.MaxSize || len(*r.problems) > mostProblems
+	return r.runs > mostRuns || r.size > textfile.MaxSize
 }
 
 func (r *conReader) run(path string, from diag.Pos) {
@@ -87,7 +87,7 @@ func (r *conReader) read(path, text string) {
 		pos.Line++
 		c, ok := parseCommand(line, pos)
 		switch {
-		case r.stopped():
+		case r.stopped() || givesUp(r.problems, pos):
 			return
 		case !ok || c.name == "rem":
 		case c.name == "endrem":
@@ -118,7 +118,7 @@ func (r *conReader) runNamed(c command) {
 	if !strings.EqualFold(filepath.Ext(name), ".con") && !strings.EqualFold(filepath.Ext(name), ".inc") {
 		name += ".con"
 	}
-	if path, found := r.folder.findRun(name, folderOf(c.pos.File)); found {
+	if path, found := r.folder.findRun(name, filepath.Dir(c.pos.File)); found {
 		r.run(path, c.pos)
 	} else {
 		r.problems.Warnf(c.pos, "%.80q is not in the level's folder, so it is not run; copy it there if it places anything", name)

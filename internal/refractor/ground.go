@@ -3,6 +3,7 @@ package refractor
 import (
 	"encoding/binary"
 	"math"
+	"strings"
 
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/geom"
@@ -25,9 +26,10 @@ func parsed[T any](f *folder, c command, parse func(string) (T, error)) (v T, ok
 
 // readGround sets the level's size, water and terrain.
 func (f *folder) readGround(w *world.World) {
-	size, yScale := 2048.0, 1.0
+	size, yScale, described := 2048.0, 1.0, false
 	if path, found := f.find(TerrainFile); found {
 		f.runCon(path, func(c command) {
+			described = described || strings.HasPrefix(c.name, "geometrytemplate.")
 			switch c.name {
 			case "geometrytemplate.worldsize":
 				if v, ok := parsed(f, c, parseNumber); ok && (v < 1 || v > mostLevelSide) {
@@ -42,8 +44,9 @@ func (f *folder) readGround(w *world.World) {
 				w.WaterLevel = &level
 			}
 		})
-	} else {
-		f.problems.Warnf(diag.Pos{File: f.dir}, "%s is missing, so the level is taken as 2048 m a side with a yScale of 1; unpack the whole level", TerrainFile)
+	}
+	if !described {
+		f.problems.Warnf(diag.Pos{File: f.dir}, "%s is missing or describes no terrain, so the level is taken as 2048 m a side with a yScale of 1; unpack the whole level", TerrainFile)
 	}
 	w.SizeX, w.SizeZ = size, size
 	w.Terrain = terrain.Flat(size, size)

@@ -30,8 +30,17 @@ func LayerFiles(layer string) (script, materialMap string) {
 	return "Growth/overGrowth.wst", "Growth/OverGrowthMap.raw"
 }
 
-// mostProblems is where a reader gives up on a file that is plainly something else.
-const mostProblems = 1000
+// givesUp reports whether there are so many problems that the file is plainly something else, and says so once.
+func givesUp(problems *diag.List, pos diag.Pos) bool {
+	const mostProblems, message = 1000, "there are too many faults to go on; mend these first, and check that this is the right file"
+	if len(*problems) <= mostProblems {
+		return false
+	}
+	if (*problems)[len(*problems)-1].Message != message {
+		problems.Errorf(pos, message)
+	}
+	return true
+}
 
 // Options are what a level folder does not say itself.
 type Options struct {
@@ -50,6 +59,7 @@ func IsLevel(dir string) bool {
 }
 
 // LoadLevel reads a level folder. If there is an error, the world is good only for its Source.
+// TrunkRadius and the limits on spots are left to the caller.
 func LoadLevel(dir string, o Options) (*world.World, diag.List) {
 	f := openFolder(dir, o.MeshDirs)
 	name, _ := filepath.Abs(dir)

@@ -135,6 +135,7 @@ func TestLevelProblems(t *testing.T) {
 		`3:1: warning: only the running game can settle`:          {"StaticObjects.con": "if v_arg1 == host\nrem\nelse\nendIf"},
 		`error: ifs are nested past the limit`:                    {"StaticObjects.con": strings.Repeat("if 1\n", 65)},
 		`warning: shed has a scale of 0`:                          {"StaticObjects.con": "Object.create shed\nObject.geometry.scale 1/0/1"},
+		`warning: Init/Terrain.con is missing or describes no`:    {"Init/Terrain.con": "\n"},
 		`limit of 131,072`:                                        {"Init/Terrain.con": "GeometryTemplate.worldSize 200000"},
 		`warning: the sun is not above the horizon`:               {"Init/SkyAndSun.con": "sky.sunLightDirectionVec 1/-1/0"},
 		`error: Heightmap.raw is missing`:                         {"Heightmap.raw": ""},

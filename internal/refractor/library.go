@@ -6,7 +6,6 @@ import (
 
 	"github.com/scatter/scatter/internal/classic"
 	"github.com/scatter/scatter/internal/diag"
-	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/sm"
 	"github.com/scatter/scatter/internal/textfile"
 	"github.com/scatter/scatter/internal/world"
@@ -32,8 +31,6 @@ type library struct {
 func newLibrary(load func(name string) (*mesh.Mesh, error), dirs []string) *library {
 	return &library{load, dirs, map[string]*geometry{}, map[world.Model]*world.Model{}}
 }
-
-func folderOf(path string) string { return filepath.Dir(path) }
 
 func (l *library) get(name string) *geometry {
 	key := strings.ToLower(name)
@@ -84,7 +81,7 @@ func findSM(name string, dirs []string) (path string, found bool) {
 	return textfile.Find(name, dirs...)
 }
 
-// giveMeshes fills in an entry's model and all that is measured from it. It leaves Model nil if the mesh is missing.
+// giveMeshes fills in an entry's model and the game's measures of it. It leaves Model nil if the mesh is missing.
 func (s *script) giveMeshes(e *world.Entry) {
 	const mostLowVertices, mostGrassVertices = 99, 16
 	low := s.geometry(e.Name, e.Pos)
@@ -107,7 +104,6 @@ func (s *script) giveMeshes(e *world.Entry) {
 	}
 	e.Model = s.meshes.models[model]
 	e.Radius = float64(classic.Radius(low.box))
-	e.TrunkRadius = trunkRadius(high.mesh)
 	if vertices, indices := classic.Cost(low.mesh); vertices != low.vertices || indices != low.indices {
 		e.Game.Vertices, e.Game.Indices = low.vertices, low.indices
 	}
@@ -127,15 +123,4 @@ func (s *script) geometry(name string, pos diag.Pos) *geometry {
 		s.problems.Add(pos, g.err)
 	}
 	return g
-}
-
-// trunkRadius is the reach of the mesh's lowest tenth from its axis.
-func trunkRadius(m *mesh.Mesh) (radius float64) {
-	top := classic.Box(m)[1][1]
-	for _, p := range m.Positions {
-		if p[1] <= top/10 {
-			radius = max(radius, geom.Hypot(float64(p[0]), float64(p[2])))
-		}
-	}
-	return radius
 }

@@ -156,7 +156,9 @@ func (s *script) manualEntry(geometry string, pos diag.Pos) int {
 	}
 	kind := geometry[:len(geometry)-1] + "2"
 	for _, name := range []string{geometry, kind} {
-		if g := s.geometry(name, pos); g.mesh == nil {
+		if g := s.geometry(name, pos); g.err != nil {
+			return -1
+		} else if g.mesh == nil {
 			s.problems.Warnf(pos, "%.80s is listed as a tree, but does not count as one without the mesh %.80q; put that in StandardMesh, or name its folder with --mesh-dir", geometry, name)
 			return -1
 		}

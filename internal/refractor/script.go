@@ -3,6 +3,7 @@ package refractor
 import (
 	"cmp"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,12 +28,12 @@ type ScriptOptions struct {
 	MeshDirs []string
 }
 
-// ReadScript reads an XML script that a level.toml names. It leaves Map and Placements to the caller,
-// and calls classic.Prepare if that is the sampler. The layer is nil if the file cannot be read at all.
+// ReadScript reads an XML script that a level.toml names. It calls classic.Prepare if that is the sampler.
+// Map, Placements, TrunkRadius and the limits on spots are left to the caller. The layer is nil if the file cannot be read at all.
 func ReadScript(path string, o ScriptOptions) (*world.Layer, diag.List) {
 	var problems diag.List
 	o.Sampler = cmp.Or(o.Sampler, world.Poisson)
-	s := readScript(path, o, newLibrary(o.LoadMesh, append([]string{folderOf(path)}, o.MeshDirs...)), true, &problems)
+	s := readScript(path, o, newLibrary(o.LoadMesh, append([]string{filepath.Dir(path)}, o.MeshDirs...)), true, &problems)
 	if s == nil {
 		return nil, problems
 	}
@@ -140,7 +141,7 @@ func (s *script) readMaterial(material *element, position int, read map[*element
 	}
 	index := s.materialIndex(material.tag, position)
 	for _, plant := range plants {
-		if read[plant] = true; len(*s.problems) <= mostProblems {
+		if read[plant] = true; !givesUp(s.problems, plant.pos) {
 			s.readPlant(plant.tag, index)
 		}
 	}
@@ -214,7 +215,6 @@ func (s *script) finish(w *world.World) {
 	}
 	if l.Sampler != world.Classic {
 		l.Entries = s.oneEntryAMaterial(slices.DeleteFunc(l.Entries, func(e world.Entry) bool { return e.Model == nil }))
-		s.checkLimits(w)
 	}
 }
 
@@ -237,31 +237,6 @@ func (s *script) oneEntryAMaterial(entries []world.Entry) []world.Entry {
 		s.problems.Warnf(e.Pos, "%.80s is on this material already, at line %d, so only its probability is added there; make the two one", e.Name, kept[place].Pos.Line)
 	}
 	return kept
-}
-
-func (s *script) checkLimits(w *world.World) {
-	l := s.layer
-	var onMaterial [16]float64
-	for _, e := range l.Entries {
-		for material := range onMaterial {
-			if e.On>>material&1 == 1 {
-				onMaterial[material] += e.Probability
-			}
-		}
-	}
-	density := l.Density * max(slices.Max(onMaterial[:]), 1)
-	var limit string
-	switch area := w.SizeX * w.SizeZ; {
-	case density > 1e4:
-		limit = "10,000 spots per m²"
-	case density*area > 1e10:
-		limit = "10^10 spots in a layer"
-	case area/(l.CellSize*l.CellSize) > 1e9:
-		limit = "10^9 cells in a layer"
-	default:
-		return
-	}
-	s.problems.Errorf(l.Script, "the script goes past the limit of %s; raise viewDistance, or lower the probabilities", limit)
 }
 
 // highTwin returns the name of a low mesh's high twin: palm_m1 for palm_m2, and palm_m1.obj for palm_m2.obj.

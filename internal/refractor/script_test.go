@@ -57,7 +57,7 @@ func TestScriptValuesAndDefaults(t *testing.T) {
 		{Name: "shrub_m2", On: 8, Probability: .9, Radius: 3, ToEquals: .2, ToOthers: 1, NormalScale: 1, Scale: one, Yaw: world.Distribution{Kind: world.Uniform, A: 10, B: 50, Flip: true}},
 	}
 	if diff := cmp.Diff(settings, layer.Settings, cmpopts.EquateApprox(1e-12, 0)) +
-		cmp.Diff(entries, layer.Entries, anywhere, cmpopts.IgnoreFields(world.Entry{}, "Model", "TrunkRadius")); diff != "" {
+		cmp.Diff(entries, layer.Entries, anywhere, cmpopts.IgnoreFields(world.Entry{}, "Model")); diff != "" {
 		t.Error(diff)
 	}
 	if layer.Entries[1].Model != layer.Entries[2].Model {
@@ -123,7 +123,7 @@ func TestRepairs(t *testing.T) {
 
 func TestScriptProblems(t *testing.T) {
 	for want, text := range map[string]string{
-		`s.xml:2:21: error: the attribute "probabilty" is not known; did you mean "probability"?`: onMud(`<a geometryName="a" probabilty=".5"/>`),
+		`s.xml:2:21: error: the attribute "probabiliti" is not known; did you mean "probability"?`: onMud(`<a geometryName="a" probabiliti=".5"/>`),
 
 		`2:21: error: probability: "NaN" is not a number`: onMud(`<a geometryName="a" probability="NaN"/>`),
 		`error: probability: "inf" is`:                    onMud(`<a geometryName="a" probability="inf"/>`),
@@ -144,8 +144,8 @@ func TestScriptProblems(t *testing.T) {
 		`is still open where the file ends`:               gametest.Trees[:strings.Index(gametest.Trees, "<juicy")],
 		`the file ends inside the tag`:                    gametest.Trees[:55],
 		`limit of 64 deep`:                                strings.Repeat("<a>", 65),
-		`limit of 200000 elements`:                        strings.Repeat("<a/>", 400_001),
-		`limit of 10,000 spots per m²`:                    `<overGrowth viewDistance=".1"/>`,
+		`limit of 40000 tags`:                             strings.Repeat("<a/>", 40_001),
+		`error: there are too many faults`:                onMud(strings.Repeat(`<a geometryName="a" colour="red"/>`, 2000)),
 		`limit of 32,768`:                                 `<overGrowth materialMapSideSize="40000"/>`,
 		`viewDistance: 0 is too small`:                    `<overGrowth viewDistance="0"/>`,
 		`no <overGrowth> or <underGrowth>`:                strings.Repeat("<a>", 64) + strings.Repeat("</a>", 64),

@@ -15,8 +15,8 @@ type element struct {
 	children []*element
 }
 
-// mostElements bounds the memory that a script can take.
-const mostElements = 200_000
+// mostTags bounds the time and memory that a script can take.
+const mostTags = 40_000
 
 func (t *tag) is(name string) bool { return t != nil && strings.EqualFold(t.name, name) }
 
@@ -52,8 +52,8 @@ func parseXML(path, text string, problems *diag.List) *element {
 	count := 0
 	for t := s.next(); t != nil && s.err == nil; {
 		next, inner := s.next(), open[len(open)-1]
-		if count++; count > 2*mostElements {
-			s.fail(t.pos, "the script has more than the limit of %d elements; make it shorter", mostElements)
+		if count++; count > mostTags {
+			s.fail(t.pos, "the script has more than the limit of %d tags; make it shorter", mostTags)
 		}
 		mend(t, next, inner.tag, problems)
 		switch {
@@ -69,8 +69,8 @@ func parseXML(path, text string, problems *diag.List) *element {
 				open = append(open, child)
 			}
 		}
-		if t = next; len(*problems) > mostProblems {
-			s.fail(s.pos, "there are too many faults to go on; check that this is the right file")
+		if t = next; givesUp(problems, s.pos) {
+			return nil
 		}
 	}
 	if s.err != nil {
