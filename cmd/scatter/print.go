@@ -1,9 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -26,4 +30,19 @@ func printResult(cmd *cobra.Command, result any, summary func(io.Writer)) error 
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(result)
+}
+
+// failure prints err. Under --json it also prints every diagnostic as the command's one object.
+// printed are those that are already on standard error.
+func failure(cmd *cobra.Command, printed diag.List, err error) error {
+	if errors.As(err, new(usageError)) || errors.Is(err, context.Canceled) {
+		return err
+	}
+	var problems diag.List
+	if !errors.Is(err, errReported) {
+		problems.Add(diag.Pos{File: "scatter"}, err)
+		printDiagnostics(cmd, problems)
+	}
+	result := map[string]any{"ok": false, "diagnostics": slices.Concat(printed, problems)}
+	return cmp.Or(printResult(cmd, result, func(io.Writer) {}), errReported)
 }

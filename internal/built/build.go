@@ -28,8 +28,17 @@ type Build struct {
 	loaded sync.Map // File to func() (any, error)
 }
 
-// Open reads the manifest in dir. It accepts a shard, which lists only some of the regions.
+// Open reads the manifest of a whole build.
 func Open(dir string) (*Build, error) {
+	b, err := OpenShard(dir)
+	if err == nil && b.Shard != nil {
+		return nil, diag.Errorf(diag.Pos{File: dir}, "this is shard %d/%d of a build; join the shards with scatter merge first", b.Shard.Index, b.Shard.Count)
+	}
+	return b, err
+}
+
+// OpenShard is Open that also accepts a shard, which lists only some of the regions.
+func OpenShard(dir string) (*Build, error) {
 	if filepath.Base(dir) == ManifestName {
 		dir = filepath.Dir(dir)
 	}

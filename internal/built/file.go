@@ -13,7 +13,7 @@ import (
 // So a name never comes from a user, and a new build never overwrites a file of the old one.
 type File string
 
-var filePattern = regexp.MustCompile(`^[a-z0-9-]{1,64}\.[0-9a-f]{16}\.[a-z0-9]{1,8}$`)
+var filePattern = regexp.MustCompile(`^(overgrowth|undergrowth|shadow|ground|mesh)[a-z0-9-]{0,40}\.[0-9a-f]{16}\.[a-z0-9]{1,8}$`)
 
 // NameFor returns the name of the file that holds data.
 func NameFor(stem, extension string, data []byte) File {

@@ -4,7 +4,7 @@ package geom
 type Rect struct{ X0, Z0, X1, Z1 float64 }
 
 // Around returns the square that reaches r from a point.
-func Around(x, z, r float64) Rect { return Rect{x - r, z - r, x + r, z + r} }
+func Around(x, z, r float64) Rect { return Rect{x, z, x, z}.Grow(r) }
 
 // Empty reports whether r holds no ground.
 func (r Rect) Empty() bool { return !(r.X0 < r.X1 && r.Z0 < r.Z1) }
@@ -18,7 +18,10 @@ func (r Rect) Touches(s Rect) bool {
 }
 
 // Grow moves every side outward by d.
-func (r Rect) Grow(d float64) Rect { return Rect{r.X0 - d, r.Z0 - d, r.X1 + d, r.Z1 + d} }
+func (r Rect) Grow(d float64) Rect {
+	d = float64(d) // keeps a caller's product from fusing
+	return Rect{r.X0 - d, r.Z0 - d, r.X1 + d, r.Z1 + d}
+}
 
 // Intersect returns the ground in both r and s.
 func (r Rect) Intersect(s Rect) Rect {

@@ -33,6 +33,9 @@ type Plant struct {
 	Entry      uint16
 }
 
+// Metres returns the plant's place.
+func (p *Plant) Metres() (x, z float64) { return metres(p.X), metres(p.Z) }
+
 // Tally counts an entry's spots by verdict. The Fertile ones became plants or were lost to spacing.
 type Tally [site.Verdicts]int
 

@@ -31,9 +31,14 @@ type Tile struct {
 	areas     []*Area
 }
 
+// SurveyAreas is enough of a Survey for Plot.Blocked.
+func (s *Site) SurveyAreas(r geom.Rect) Tile {
+	return Tile{site: s, rect: r, materials: 1, areas: s.areas.Find(r)}
+}
+
 // Survey looks at a small piece of ground.
 func (s *Site) Survey(r geom.Rect) Tile {
-	t := Tile{site: s, rect: r, materials: 1, areas: s.areas.Find(r)}
+	t := s.SurveyAreas(r)
 	t.low, t.high = s.World.Terrain.Range(r)
 	if m := s.Layer.Map; m != nil {
 		w := s.World

@@ -67,16 +67,27 @@ func New(w *world.World, layer *world.Layer) *Site {
 	return s
 }
 
-func (s *Site) add(a *Area) {
-	reach := a.Falloff
+func (s *Site) add(a *Area) { s.areas.Add(a.Outline.Bounds().Grow(s.reach(a)), a) }
+
+// reach is how far outside its outline an area can change a plant.
+func (s *Site) reach(a *Area) float64 {
 	if a.Solid {
-		reach = s.widest
+		return s.widest
 	}
-	s.areas.Add(a.Outline.Bounds().Grow(reach), a)
+	return a.Falloff
 }
 
-// Areas returns those that can change a plant in r.
-func (s *Site) Areas(r geom.Rect) []*Area { return s.areas.Find(r) }
+// Areas returns those that can change a plant in r, each with only the edges that matter there.
+func (s *Site) Areas(r geom.Rect) []Area {
+	var near []Area
+	for _, a := range s.areas.Find(r) {
+		cut := *a
+		if cut.Outline = a.Outline.Near(r, s.reach(a)); len(cut.Outline.Edges) > 0 {
+			near = append(near, cut)
+		}
+	}
+	return near
+}
 
 // Seed returns the seed of an entry's species, which no other plant's settings change.
 func (s *Site) Seed(entry int) uint64 { return s.rules[entry].seed }

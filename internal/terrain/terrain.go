@@ -2,6 +2,7 @@
 package terrain
 
 import (
+	"iter"
 	"math"
 
 	"github.com/scatter/scatter/internal/geom"
@@ -97,18 +98,33 @@ func (t *Terrain) SquaresIn(r geom.Rect) (p0, q0, p1, q1 int) {
 
 // Range returns bounds on the heights in r.
 func (t *Terrain) Range(r geom.Rect) (low, high float64) {
-	p0, q0, p1, q1 := t.SquaresIn(r)
-	low, high = math.Inf(1), math.Inf(-1)
-	for q := q0; q <= q1; q++ {
-		for p := p0; p <= p1; p++ {
-			y := t.Corner(p, q)
-			if y < low {
-				low = y
+	return t.RangeOfSquares(t.SquaresIn(r))
+}
+
+// RangeOfSquares returns the least and greatest heights in the squares p0 ≤ p < p1, q0 ≤ q < q1.
+func (t *Terrain) RangeOfSquares(p0, q0, p1, q1 int) (low, high float64) {
+	least, most := float32(math.Inf(1)), float32(math.Inf(-1))
+	for run := range t.Runs(p0, q0, p1, q1) {
+		for _, y := range run {
+			if y < least {
+				least = y
 			}
-			if y > high {
-				high = y
+			if y > most {
+				most = y
 			}
 		}
 	}
-	return low, high
+	return float64(least), float64(most)
+}
+
+// Runs yields the heights at the corners of the squares p0 ≤ p < p1, q0 ≤ q < q1, a run of a row at a time.
+func (t *Terrain) Runs(p0, q0, p1, q1 int) iter.Seq[[]float32] {
+	return func(yield func([]float32) bool) {
+		for q := q0; q <= q1; q++ {
+			row := t.Heights[q%t.Rows*t.Columns:][:t.Columns]
+			if !yield(row[p0:min(p1+1, t.Columns)]) || p1 == t.Columns && !yield(row[:1]) {
+				return
+			}
+		}
+	}
 }

@@ -1,0 +1,77 @@
+package bake
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"math"
+
+	"github.com/scatter/scatter/internal/atlas"
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/mesh"
+	"github.com/scatter/scatter/patch"
+)
+
+// storeAtlas gives a layer its texture, and a shape for each kind.
+func (j *job) storeAtlas(l *layer) error {
+	if len(l.kinds) == 0 {
+		return nil
+	}
+	var lows []*mesh.Mesh
+	places := map[string]int{}
+	key := newKey()
+	for _, k := range l.kinds {
+		if _, ok := places[k.low.key]; !ok {
+			places[k.low.key], lows = len(lows), append(lows, k.low.mesh)
+			key.add(k.low.key)
+		}
+	}
+	packed, err := atlas.Build(lows)
+	if err != nil {
+		return diag.Errorf(l.Script, "%v", err)
+	}
+	for _, k := range l.kinds {
+		l.shapes = append(l.shapes, shapeOf(k.Name, &packed.Meshes[places[k.low.key]]))
+	}
+
+	l.record.AtlasKey = key.String()
+	if j.dir.Previous != nil {
+		if old := j.dir.Previous.Layer(l.Name); old != nil && old.AtlasKey == l.record.AtlasKey && j.dir.Has(old.Atlas...) {
+			l.record.Atlas = old.Atlas
+			return nil
+		}
+	}
+	for i, level := range packed.Levels {
+		var data bytes.Buffer
+		if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, level); err != nil {
+			return err
+		}
+		file, err := j.dir.Put(fmt.Sprintf("%s-atlas-%d", l.Name, i), "png", data.Bytes())
+		if err != nil {
+			return err
+		}
+		l.record.Atlas = append(l.record.Atlas, file)
+	}
+	return nil
+}
+
+func shapeOf(name string, m *atlas.Mesh) patch.Shape {
+	quantise := func(v, least, scale float32) int { return int(math.Round(float64(geom.Clamp(v, least, 1) * scale))) }
+	s := patch.Shape{Name: name, Vertices: make([]patch.ShapeVertex, len(m.Positions)), SolidIndices: m.SolidIndices}
+	for i := range s.Vertices {
+		v := &s.Vertices[i]
+		v.Position, v.Tint = m.Positions[i], [4]uint8{255, 255, 255, 255}
+		v.UV = [2]uint16{uint16(quantise(m.UVs[i][0], 0, math.MaxUint16)), uint16(quantise(m.UVs[i][1], 0, math.MaxUint16))}
+		for axis := range 3 {
+			v.Normal[axis] = int8(quantise(m.Normals[i][axis], -1, math.MaxInt8))
+			if m.Colors != nil {
+				v.Tint[axis] = uint8(quantise(m.Colors[i][axis], 0, math.MaxUint8))
+			}
+		}
+	}
+	for _, index := range m.Indices {
+		s.Indices = append(s.Indices, uint16(index))
+	}
+	return s
+}

@@ -1,0 +1,195 @@
+package bake
+
+import (
+	"image"
+	"slices"
+
+	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/poisson"
+	"github.com/scatter/scatter/internal/site"
+	"github.com/scatter/scatter/internal/terrain"
+	"github.com/scatter/scatter/internal/world"
+	"github.com/scatter/scatter/overgrowth"
+	"github.com/scatter/scatter/patch"
+)
+
+// growth is one layer of one region, laid out. Its memory is used again for the worker's next region.
+type growth struct {
+	*layer
+	ground *terrain.Terrain
+	offset [3]float64
+	own    image.Rectangle // the region's cells
+
+	patches []patch.Patch
+	// neighbours are the automatic plants of other regions that were grown for their shadows.
+	neighbours []patch.Plant
+	labels     map[uint64]string
+	part       built.Part
+
+	removals removals
+	plants   []patch.Plant // holds the patches' plants
+	spots    []poisson.Plant
+	byCell   []poisson.Plant
+	cellOf   []int32
+}
+
+// grow lays out the region's own cells, and the automatic plants in around.
+func (g *growth) grow(around geom.Rect) {
+	g.patches, g.neighbours, g.plants, g.labels = g.patches[:0], g.neighbours[:0], g.plants[:0], map[uint64]string{}
+	g.part = built.Part{Tallies: make([]built.Tally, len(g.kinds))}
+	ownArea := g.cells.area(g.own)
+	area := ownArea.Union(around)
+	block := g.cells.over(area)
+	if block.Empty() {
+		return
+	}
+	if g.PatchesPerCell > 0 || g.classic != nil { // a budget needs the whole cell
+		area = g.cells.area(block)
+	}
+	placed := map[image.Point][]*placement{}
+	for _, p := range g.placed.Find(g.cells.area(block)) {
+		placed[p.cell] = append(placed[p.cell], p)
+		if p.ID != "" && p.cell.In(g.own) {
+			g.labels[p.id] = p.ID
+		}
+	}
+	g.removals.reset(g.layer.removals.Find(area))
+
+	read := g.cells.area(block)
+	if g.classic != nil {
+		g.growClassic(block, placed)
+	} else {
+		read = read.Union(g.growPoisson(block, area, ownArea, placed))
+	}
+	g.part.Read = corners(read.Grow(1)) // the game's rounding can put a plant just outside its cell
+	g.part.Removed = g.removals.matched()
+}
+
+// growPoisson returns the ground that it read.
+func (g *growth) growPoisson(block image.Rectangle, area, ownArea geom.Rect, placed map[image.Point][]*placement) geom.Rect {
+	result := g.poisson.Sample(area, ownArea, g.spots)
+	g.spots = result.Plants
+	for i, k := range g.kinds {
+		t := &result.Tallies[k.entry]
+		tally := built.Tally{Spacing: t[site.Fertile], Material: t[site.Material], Clump: t[site.Clump], Altitude: t[site.Altitude], Slope: t[site.Slope], Zone: t[site.Zone]}
+		for _, count := range t {
+			tally.Tried += count
+		}
+		g.part.Tallies[i] = tally
+	}
+	g.plants = slices.Grow(g.plants, len(g.spots))
+	ends, start := g.sortByCell(block), 0
+	for i, end := range ends {
+		g.fillCell(block.Min.Add(image.Pt(i%block.Dx(), i/block.Dx())), g.byCell[start:end], placed)
+		start = end
+	}
+	return result.Read
+}
+
+// sortByCell fills byCell, keeping each cell's plants in order, and returns where each cell's plants end.
+func (g *growth) sortByCell(block image.Rectangle) []int {
+	next := make([]int, block.Dx()*block.Dy()+1)
+	g.cellOf = slices.Grow(g.cellOf[:0], len(g.spots))[:len(g.spots)]
+	for i := range g.spots {
+		cell := g.cells.at(g.spots[i].Metres()).Sub(block.Min)
+		g.cellOf[i] = int32(cell.Y*block.Dx() + cell.X)
+		next[g.cellOf[i]+1]++
+	}
+	for i := 1; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	g.byCell = slices.Grow(g.byCell[:0], len(g.spots))[:len(g.spots)]
+	for i, cell := range g.cellOf {
+		g.byCell[next[cell]] = g.spots[i]
+		next[cell]++
+	}
+	return next[:len(next)-1]
+}
+
+// fillCell spends a cell's budget on its manual plants, then on its earliest automatic ones.
+func (g *growth) fillCell(cell image.Point, spots []poisson.Plant, placed map[image.Point][]*placement) {
+	budget := overgrowth.Budget{VertexLimit: g.VertexLimit, Patches: g.PatchesPerCell}
+	manual, pieces := splitByOrigin(placed[cell])
+	start := len(g.plants)
+	for _, p := range manual {
+		budget.Take(g.cost(p.Entry))
+		g.plants = append(g.plants, g.placedPlant(g.ground, p, g.offset))
+	}
+	own := cell.In(g.own)
+	for i := range spots {
+		s := &spots[i]
+		fits := g.PatchesPerCell == 0 || budget.Take(g.cost(int(s.Entry)))
+		if fits {
+			x, z := s.Metres()
+			g.addAutomatic(int(s.Entry), x, z, s.Scale, s.Yaw)
+		}
+		if tally := &g.part.Tallies[g.kindOf[s.Entry]]; own {
+			if tally.Spacing--; !fits {
+				tally.Budget++
+			}
+		}
+	}
+	if patches := g.finishCell(cell, start, pieces); g.PatchesPerCell > 0 && patches > g.PatchesPerCell {
+		g.part.Overflow = append(g.part.Overflow, [2]int{cell.X, cell.Y})
+	}
+}
+
+func (g *growth) growClassic(block image.Rectangle, placed map[image.Point][]*placement) {
+	for z := block.Min.Y; z < block.Max.Y; z++ {
+		for x := block.Min.X; x < block.Max.X; x++ {
+			g.fillClassicCell(image.Pt(x, z), placed[image.Pt(x, z)])
+		}
+	}
+}
+
+func (g *growth) fillClassicCell(cell image.Point, placed []*placement) {
+	manual, pieces := splitByOrigin(placed)
+	placements := make([]world.Placement, len(manual))
+	for i, p := range manual {
+		placements[i] = *p.Placement
+	}
+	filled := g.classic.Fill(cell.X, cell.Y, placements)
+	start, own := len(g.plants), cell.In(g.own)
+	for _, p := range manual[:filled.Fitted] {
+		g.plants = append(g.plants, g.placedPlant(g.ground, p, g.offset))
+	}
+	area := g.cells.area(image.Rectangle{cell, cell.Add(image.Pt(1, 1))}).Grow(0.5)
+	zones := g.site.SurveyAreas(area)
+	for _, p := range filled.Plants {
+		if plot := zones.Plot(p.Entry); !plot.Blocked(p.X, p.Z, p.Scale) {
+			g.addAutomatic(p.Entry, p.X, p.Z, float32(p.Scale), float32(p.Yaw))
+		} else if own {
+			g.part.Tallies[g.kindOf[p.Entry]].Zone++
+		}
+	}
+	g.finishCell(cell, start, manual[filled.Fitted:], pieces)
+	if !own {
+		return
+	}
+	for i, k := range g.kinds {
+		t := filled.Tally[k.entry]
+		g.part.Tallies[i].Add(built.Tally{Tried: t.Tried, Spacing: t.Spacing, Budget: t.Budget})
+	}
+	if filled.Fitted < len(manual) {
+		g.part.Overflow = append(g.part.Overflow, [2]int{cell.X, cell.Y})
+	}
+}
+
+func (g *growth) cost(entry int) int { return len(g.shapes[g.kindOf[entry]].Vertices) }
+
+func (g *growth) addAutomatic(entry int, x, z float64, scale, yaw float32) {
+	g.plants = slices.Grow(g.plants, 1)[:len(g.plants)+1]
+	g.stand(&g.plants[len(g.plants)-1], g.ground, &g.offset, entry, x, z, scale, yaw)
+}
+
+func splitByOrigin(placed []*placement) (manual, pieces []*placement) {
+	for _, p := range placed {
+		if p.Origin == world.Manual {
+			manual = append(manual, p)
+		} else {
+			pieces = append(pieces, p)
+		}
+	}
+	return manual, pieces
+}

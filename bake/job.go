@@ -1,0 +1,129 @@
+package bake
+
+import (
+	"context"
+	"image"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/outdir"
+	"github.com/scatter/scatter/internal/shadow"
+	"github.com/scatter/scatter/internal/spatial"
+	"github.com/scatter/scatter/internal/terrain"
+	"github.com/scatter/scatter/internal/world"
+)
+
+// job is all that the regions of one build share. Only the manifest's list of regions changes once it is made.
+type job struct {
+	Options
+	world    *world.World
+	dir      *outdir.Dir
+	manifest *built.Manifest
+	grid     grid
+	layers   []*layer
+	paint    *terrain.Paint
+	sun      *shadow.Sun
+	// placed holds the objects, manual trees and pieces, under the ground that each can shade.
+	placed spatial.Index[shadow.Caster]
+	// looksKey hashes the settings that shape a region's files, and rulesKey those that shape its layout as well.
+	looksKey, rulesKey string
+}
+
+func newJob(ctx context.Context, w *world.World, dir *outdir.Dir, o Options) (*job, error) {
+	j := &job{Options: o, world: w, dir: dir, grid: newGrid(w), paint: paintOf(w), sun: shadow.New(w.Terrain, w.Sun)}
+	j.manifest = describe(w, j.grid)
+	assets, err := storeAssets(ctx, w, dir, o)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.storeGround(); err != nil {
+		return nil, err
+	}
+	for i := range w.Objects {
+		j.addObject(&w.Objects[i], assets.meshes[w.Objects[i].Mesh])
+	}
+	for _, source := range w.Layers() {
+		l, err := j.newLayer(source, assets)
+		if err != nil {
+			return nil, err
+		}
+		j.layers, j.manifest.Layers = append(j.layers, l), append(j.manifest.Layers, l.record)
+	}
+	j.looksKey, j.rulesKey = j.settingsKeys()
+	if o.Shards > 0 {
+		key, err := j.wholeKey()
+		if err != nil {
+			return nil, err
+		}
+		j.manifest.Shard = &built.Shard{Index: o.Shard, Count: o.Shards, Key: key}
+	}
+	return j, nil
+}
+
+func paintOf(w *world.World) *terrain.Paint {
+	paint := &terrain.Paint{SizeX: w.SizeX, SizeZ: w.SizeZ, ColorMap: w.ColorMap}
+	for i, material := range w.Materials {
+		paint.Colors[i] = material.Color
+	}
+	for _, layer := range w.Layers() {
+		if layer.Map != nil {
+			paint.Map = layer.Map
+		}
+	}
+	return paint
+}
+
+// buildRegions fills the manifest's list of regions.
+func (j *job) buildRegions(ctx context.Context) (Regions, error) {
+	places := j.grid.share(j.Shard, j.Shards)
+	previous := map[image.Point]*built.Region{}
+	if old := j.dir.Previous; old != nil && len(old.Layers) == len(j.layers) {
+		for _, region := range old.Regions {
+			previous[image.Pt(region.X, region.Z)] = region
+		}
+	}
+	j.manifest.Regions = make([]*built.Region, len(places))
+	workers := make([]worker, min(j.Workers, len(places)))
+	var reused atomic.Int64
+	err := inParallel(ctx, j.Options, "regions", len(places), func(number, i int) error {
+		w := &workers[number]
+		w.job = j
+		region, kept, err := w.buildRegion(places[i], previous[places[i]])
+		j.manifest.Regions[i] = region
+		if kept {
+			reused.Add(1)
+		}
+		return err
+	})
+	return Regions{Built: len(places) - int(reused.Load()), Reused: int(reused.Load())}, err
+}
+
+// inParallel does a stage's steps in order of number, on workers that are numbered from 0.
+func inParallel(ctx context.Context, o Options, stage string, steps int, do func(worker, step int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var next atomic.Int64
+	var reporting sync.Mutex
+	done := 0
+	o.Progress(stage, 0, steps)
+	for worker := range min(o.Workers, steps) {
+		group.Go(func() error {
+			for step := int(next.Add(1) - 1); step < steps; step = int(next.Add(1) - 1) {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := do(worker, step); err != nil {
+					return err
+				}
+				reporting.Lock()
+				done++
+				o.Progress(stage, done, steps)
+				reporting.Unlock()
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,207 @@
+package bake
+
+import (
+	"encoding/binary"
+	"fmt"
+	"image"
+	"maps"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/shadow"
+	"github.com/scatter/scatter/internal/terrain"
+	"github.com/scatter/scatter/internal/world"
+	"github.com/scatter/scatter/materialmap"
+)
+
+// revision is part of every key. Raise it when one input starts to give other bytes, so that nothing that an older
+// scatter made is reused. TestBytesAreThoseOfThisRevision fails until that is done.
+const revision = 1
+
+// key hashes content: never a path, a line number or a time.
+type key struct{ hash *xxh3.Hasher }
+
+func newKey() key { return key{xxh3.New()}.add(revision) }
+
+// add takes values that hold no pointer or map.
+func (k key) add(values ...any) key {
+	for _, value := range values {
+		_, _ = fmt.Fprintf(k.hash, "%#v;", value)
+	}
+	return k
+}
+
+func (k key) bytes(data []byte) key {
+	var size [8]byte
+	binary.LittleEndian.PutUint64(size[:], uint64(len(data)))
+	_, _ = k.hash.Write(size[:])
+	_, _ = k.hash.Write(data)
+	return k
+}
+
+func (k key) numbers(values ...float64) key { return k.bytes(memoryOf(values)) }
+
+func (k key) String() string { return fmt.Sprintf("%016x", k.hash.Sum64()) }
+
+func optional[T any](value *T) any {
+	if value == nil {
+		return nil
+	}
+	return *value
+}
+
+func (j *job) settingsKeys() (looks, rules string) {
+	w, t := j.world, j.world.Terrain
+	k := newKey().add(w.SizeX, w.SizeZ, j.grid, w.Sun, j.paint.Colors, t.Columns, t.Rows, t.Wraps, j.MergeUndergrowth)
+	for _, l := range j.layers {
+		k.add(l.Name)
+		for _, shape := range l.shapes {
+			k.add(shape.Name, shape.SolidIndices).bytes(memoryOf(shape.Vertices)).bytes(memoryOf(shape.Indices))
+		}
+	}
+	looks = k.String()
+
+	k.add(w.Seed, optional(w.WaterLevel), w.Source.GameFolder)
+	for _, l := range j.layers {
+		s := l.Settings
+		k.add(s.Sampler, s.CellSize, s.VertexLimit, s.Density, s.PatchesPerCell)
+		for _, kind := range l.kinds {
+			k.entry(*kind.Entry).add(kind.high.key)
+		}
+		if l.classic != nil { // there the script's order counts, and so do its missing meshes
+			k.add(l.Game)
+			for _, e := range l.Entries {
+				k.entry(e)
+			}
+		}
+	}
+	return looks, k.String()
+}
+
+func (k key) entry(e world.Entry) key {
+	k.add(optional(e.Slope), optional(e.Altitude), optional(e.Clump))
+	e.Model, e.Slope, e.Altitude, e.Clump, e.Pos = nil, nil, nil, nil, diag.Pos{}
+	return k.add(e)
+}
+
+// inputsKey hashes all the input that a region read. If it is the same, building again would take the same steps.
+func (j *job) inputsKey(f frame, parts []built.Part) string {
+	k := j.groundKey(f).add(j.rulesKey, f.treesRead).casters(j.placed.Find(f.area))
+	for i, l := range j.layers {
+		if read := built.Rect(parts[i].Read); !read.Empty() {
+			j.addLayout(k, l, read)
+		}
+	}
+	return k.String()
+}
+
+// contentKey hashes all that a region's files are made from.
+func (j *job) contentKey(f frame, growths []growth, casters []shadow.Caster) string {
+	k := j.groundKey(f).add(j.looksKey).casters(casters)
+	for i := range growths {
+		g := &growths[i]
+		k.add(len(g.patches))
+		for _, p := range g.patches {
+			k.numbers(float64(p.CellX), float64(p.CellZ), float64(p.Number)).bytes(memoryOf(p.Plants))
+		}
+		for _, id := range slices.Sorted(maps.Keys(g.labels)) {
+			k.add(id, g.labels[id])
+		}
+	}
+	return k.String()
+}
+
+// wholeKey hashes the whole input, so that shards of different levels are not joined.
+func (j *job) wholeKey() (string, error) {
+	head, err := j.manifest.Encode()
+	k := newKey().bytes(head).add(j.rulesKey)
+	for _, l := range j.layers {
+		j.addLayout(k, l, j.world.Bounds().Grow(1e7))
+	}
+	return k.String(), err
+}
+
+// groundKey starts a key with the heights that shade a region and the colours under it.
+func (j *job) groundKey(f frame) key {
+	k := newKey().add(f.baked, f.hillsRead).heights(j.world.Terrain, f.hillsRead)
+	j.addPaint(k, f.area.Grow(1))
+	for _, l := range j.layers {
+		if l.classic == nil {
+			continue
+		}
+		// The game's world wraps, so a cell may own a manual plant that stands far from it.
+		for _, p := range l.placed.Find(l.cells.area(j.grid.owned(f.place, l.cells))) {
+			k.add(j.paint.At(p.X, p.Z))
+		}
+	}
+	return k
+}
+
+func (j *job) addPaint(k key, area geom.Rect) {
+	if colors := j.paint.ColorMap; colors != nil {
+		k.pixels(j.world, colors.Pix, colors.Rect.Size(), 4, area)
+	} else {
+		k.materials(j.world, j.paint.Map, area)
+	}
+}
+
+// addLayout hashes what a layer's layout takes from an area.
+func (j *job) addLayout(k key, l *layer, area geom.Rect) {
+	trunk := 0.0 // sink = "auto" feels the ground around a trunk
+	for _, kind := range l.kinds {
+		if kind.SinkAuto {
+			trunk = l.width
+		}
+	}
+	k.add(area).heights(j.world.Terrain, area.Grow(trunk)).materials(j.world, l.Map, area)
+	if m := l.Map; l.classic != nil && m != nil { // the last cell's far edge wraps to the map's first row and column
+		k.materials(j.world, m, geom.Rect{X0: area.X0, X1: area.X1}).materials(j.world, m, geom.Rect{Z0: area.Z0, Z1: area.Z1}).add(m.Cells[0])
+	}
+	for _, a := range l.site.Areas(area) {
+		k.add(a.Plants, a.Solid, a.Clear, a.Factor, a.Falloff, a.Outline.Filled, a.Outline.Pad).bytes(memoryOf(a.Outline.Edges))
+	}
+	for _, p := range l.placed.Find(area) {
+		plant := l.placedPlant(j.world.Terrain, p, [3]float64{})
+		k.bytes(memoryOf([]uint64{p.id, uint64(plant.Shape), uint64(p.Origin)})).bytes([]byte(p.ID))
+		k.numbers(p.X, float64(plant.Position[1]), p.Z, p.Yaw, p.Pitch, p.Roll, p.Scale, p.Stretch)
+	}
+	for _, r := range l.removals.Find(area) {
+		k.add(r.ID).numbers(r.X, r.Z, r.Radius)
+	}
+}
+
+func (k key) casters(casters []shadow.Caster) key {
+	k.add(len(casters))
+	for i := range casters {
+		c := &casters[i]
+		k.bytes(memoryOf([]uint64{c.ID, c.Model.Key})).bytes(memoryOf([]geom.Transform{c.Place}))
+	}
+	return k
+}
+
+func (k key) heights(ground *terrain.Terrain, area geom.Rect) key {
+	for run := range ground.Runs(ground.SquaresIn(area)) {
+		_, _ = k.hash.Write(memoryOf(run))
+	}
+	return k
+}
+
+func (k key) materials(w *world.World, m *materialmap.Map, area geom.Rect) key {
+	if m == nil {
+		return k.add(nil)
+	}
+	return k.pixels(w, m.Cells, image.Pt(m.Width, m.Height), 1, area)
+}
+
+func (k key) pixels(w *world.World, pixels []byte, size image.Point, bytesEach int, area geom.Rect) key {
+	k.add(size)
+	first, last := terrain.Pixel(area.X0, w.SizeX, size.X), terrain.Pixel(area.X1, w.SizeX, size.X)
+	for row := terrain.Pixel(area.Z0, w.SizeZ, size.Y); row <= terrain.Pixel(area.Z1, w.SizeZ, size.Y); row++ {
+		_, _ = k.hash.Write(pixels[(row*size.X+first)*bytesEach : (row*size.X+last+1)*bytesEach])
+	}
+	return k
+}

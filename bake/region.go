@@ -1,0 +1,197 @@
+package bake
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/shadow"
+	"github.com/scatter/scatter/internal/terrain"
+	"github.com/scatter/scatter/patch"
+	"github.com/scatter/scatter/undergrowth"
+)
+
+// worker builds one region after another. A region needs nothing from any other: it grows its neighbours' trees
+// again for their shadows.
+type worker struct {
+	*job
+	growths [2]growth // by layer
+	baker   shadow.Baker
+	file    []byte
+}
+
+// frame is the ground that a region has to do with.
+type frame struct {
+	place image.Point
+	// texels are the region's own, and baked also those under the cells that hang over its edge.
+	texels, baked image.Rectangle
+	area          geom.Rect // of baked
+	// treesRead holds every automatic tree that can shade area, and hillsRead every hill.
+	treesRead, hillsRead geom.Rect
+}
+
+func (j *job) frameOf(place image.Point) frame {
+	texels := newLattice(j.world, j.world.Sun.Texel)
+	f := frame{place: place, texels: j.grid.owned(place, texels)}
+	f.baked = f.texels
+	for _, l := range j.layers {
+		f.baked = f.baked.Union(texels.over(l.cells.area(j.grid.owned(place, l.cells))))
+	}
+	if f.baked.Empty() {
+		return f
+	}
+	f.area = texels.area(f.baked)
+	f.hillsRead = j.sun.HillsRead(f.area)
+	if l := j.layers[0]; l.trees() && l.width > 0 {
+		f.treesRead = j.sun.Reach(f.area, l.height, l.width).Intersect(j.world.Bounds())
+	}
+	return f
+}
+
+// buildRegion keeps the old region's files where it can, and reports whether it did.
+// If the input that the old region read is the same, there is nothing to do. If that has changed but gives the
+// same plants and the same casters, as it does next door to most edits, the shadow and the files are saved.
+func (w *worker) buildRegion(place image.Point, old *built.Region) (region *built.Region, reused bool, err error) {
+	f := w.frameOf(place)
+	if old != nil && old.Inputs == w.inputsKey(f, old.Parts) && w.dir.Has(old.Files()...) {
+		return old, true, nil
+	}
+
+	region = &built.Region{X: place.X, Z: place.Y, Texels: [4]int{f.texels.Min.X, f.texels.Min.Y, f.texels.Max.X, f.texels.Max.Y}}
+	growths := w.grow(f)
+	for i := range growths {
+		region.Parts = append(region.Parts, growths[i].summary())
+	}
+	feet := feetOf(growths)
+	casters := w.casters(f, growths, feet)
+	region.Inputs, region.Content = w.inputsKey(f, region.Parts), w.contentKey(f, growths, casters)
+	if old != nil && old.Content == region.Content && w.dir.Has(old.Files()...) {
+		region.Shadow = old.Shadow
+		for i := range region.Parts {
+			region.Parts[i].File, region.Parts[i].Area = old.Parts[i].File, old.Parts[i].Area
+		}
+		return region, true, nil
+	}
+
+	var shade *image.Gray
+	if !f.baked.Empty() {
+		w.baker.Sun = w.sun
+		shade = w.baker.Bake(f.baked, casters, feet)
+	}
+	if data := shadow.PNG(shade, f.texels); data != nil {
+		if region.Shadow, err = w.dir.Put(stem("shadow", place), "png", data); err != nil {
+			return nil, false, err
+		}
+	}
+	for i := range growths {
+		w.colour(&growths[i], shade)
+		if err := w.write(&growths[i], place, &region.Parts[i]); err != nil {
+			return nil, false, err
+		}
+	}
+	return region, false, nil
+}
+
+func stem(what string, place image.Point) string {
+	return fmt.Sprintf("%s-%d-%d", what, place.X, place.Y)
+}
+
+func (w *worker) grow(f frame) []growth {
+	for i, l := range w.layers {
+		g := &w.growths[i]
+		g.layer, g.ground, g.offset, g.own = l, w.world.Terrain, w.grid.offset(f.place), w.grid.owned(f.place, l.cells)
+		if l.trees() {
+			g.grow(f.treesRead)
+		} else {
+			g.grow(geom.Rect{})
+		}
+	}
+	return w.growths[:len(w.layers)]
+}
+
+// summary is the growth's record in the manifest, without its file.
+func (g *growth) summary() built.Part {
+	part := g.part
+	part.Patches = len(g.patches)
+	if !slices.ContainsFunc(part.Tallies, func(t built.Tally) bool { return t != built.Tally{} }) {
+		part.Tallies = nil
+	}
+	return part
+}
+
+// casts reports whether a plant casts a shadow, which it must then be told apart from.
+func (g *growth) casts(p *patch.Plant) bool { return g.trees() || p.Origin == patch.Row }
+
+func feetOf(growths []growth) []shadow.Foot {
+	var feet []shadow.Foot
+	for i := range growths {
+		g := &growths[i]
+		for _, p := range g.patches {
+			for j := 0; j < len(p.Plants) && g.casts(&p.Plants[j]); j++ { // pieces never share a patch with grass
+				plant := &p.Plants[j]
+				feet = append(feet, shadow.Foot{At: geom.From32(plant.Position).Add(built.Vec(g.offset)), ID: plant.ID, Shade: &plant.Shade})
+			}
+		}
+	}
+	return feet
+}
+
+// casters returns all that may shade the region.
+func (w *worker) casters(f frame, growths []growth, feet []shadow.Foot) []shadow.Caster {
+	casters := w.placed.Find(f.area)
+	if g := &growths[0]; g.trees() {
+		add := func(plants []patch.Plant) {
+			for i := range plants {
+				if p := &plants[i]; p.Origin == patch.Auto {
+					casters = append(casters, shadow.Caster{Model: g.kinds[p.Shape].high.caster, Place: built.Place(g.offset, p), ID: p.ID})
+				}
+			}
+		}
+		add(g.neighbours)
+		for _, p := range g.patches {
+			add(p.Plants)
+		}
+	}
+	return w.sun.Touching(w.sun.Receiver(f.area, feet), casters)
+}
+
+// colour gives each plant the colour of the ground at its foot.
+func (w *worker) colour(g *growth, shade *image.Gray) {
+	sun := &w.world.Sun
+	for _, p := range g.patches {
+		for i := range p.Plants {
+			plant := &p.Plants[i]
+			x, z := float64(plant.Position[0])+g.offset[0], float64(plant.Position[2])+g.offset[2]
+			if !g.casts(plant) {
+				plant.Shade = undergrowth.Shade(shade, sun.Texel, x, z)
+			}
+			if plant.Color = w.paint.At(x, z); plant.Shade != 0 {
+				plant.Color = terrain.Darken(plant.Color, sun.Shadow, plant.Shade)
+			}
+		}
+	}
+}
+
+func (w *worker) write(g *growth, place image.Point, part *built.Part) (err error) {
+	if len(g.patches) == 0 {
+		return nil
+	}
+	header := patch.Header{Offset: g.offset, Shapes: g.shapes, Labels: g.labels, Merged: g.trees() || w.MergeUndergrowth}
+	if w.file, err = patch.Encode(w.file, &header, g.patches); err != nil {
+		return err
+	}
+	written, err := patch.NewReader(bytes.NewReader(w.file), int64(len(w.file)))
+	if err != nil {
+		return err
+	}
+	var area geom.Rect
+	for _, info := range written.Patches {
+		area = area.Union((&built.Patch{Header: &header, Info: info}).Bounds().Ground())
+	}
+	part.Area = corners(geom.Rect{X0: float64(geom.Floor(area.X0)), Z0: float64(geom.Floor(area.Z0)), X1: float64(geom.Ceil(area.X1)), Z1: float64(geom.Ceil(area.Z1))})
+	part.File, err = w.dir.Put(stem(g.Name, place), "patch", w.file)
+	return err
+}

@@ -1,0 +1,79 @@
+package bake
+
+import "github.com/scatter/scatter/internal/built"
+
+// Summary is what a build holds.
+type Summary struct {
+	Name   string                  `json:"name"`
+	Size   [2]float64              `json:"size"` // metres along X and Z
+	Seed   int64                   `json:"seed"`
+	Layers map[string]LayerSummary `json:"layers"` // "overgrowth" and "undergrowth"
+	// Shard and Shards are 0 for a whole build.
+	Shard  int `json:"shard,omitempty"`
+	Shards int `json:"shards,omitempty"`
+}
+
+// LayerSummary is what a layer holds.
+type LayerSummary struct {
+	Plants      int                       `json:"plants"` // of every origin
+	Manual      int                       `json:"manual"`
+	Pieces      int                       `json:"pieces"`  // laid by rows and rooms
+	Thinned     int                       `json:"thinned"` // automatic plants that full cells had no room for
+	Patches     int                       `json:"patches"`
+	Vertices    int                       `json:"vertices"`
+	MaxVertices int                       `json:"max_vertices"` // in one patch
+	CellSize    float64                   `json:"cell_size"`
+	Species     map[string]SpeciesSummary `json:"species"`
+}
+
+// SpeciesSummary says why a species came out as it did. Each spot that was tried is either lost or a plant.
+type SpeciesSummary struct {
+	Plants int    `json:"plants"` // of every origin
+	Manual int    `json:"manual"`
+	Pieces int    `json:"pieces"`
+	Tried  int    `json:"tried"`
+	Lost   Losses `json:"lost"`
+}
+
+// Losses counts spots by the first test that they failed.
+type Losses struct {
+	Material int `json:"material"`
+	Clump    int `json:"clump"`
+	Altitude int `json:"altitude"` // water too
+	Slope    int `json:"slope"`
+	Zone     int `json:"zone"` // clear zones, objects, rows and floors
+	Spacing  int `json:"spacing"`
+	Budget   int `json:"budget"`
+	Removed  int `json:"removed"`
+}
+
+func summarise(m *built.Manifest) Summary {
+	s := Summary{Name: m.Name, Size: m.Size, Seed: m.Seed, Layers: map[string]LayerSummary{}}
+	if m.Shard != nil {
+		s.Shard, s.Shards = m.Shard.Index, m.Shard.Count
+	}
+	for _, layer := range m.Layers {
+		s.Layers[layer.Name] = summariseLayer(m, layer)
+	}
+	return s
+}
+
+func summariseLayer(m *built.Manifest, layer *built.Layer) LayerSummary {
+	s := LayerSummary{CellSize: layer.CellSize, Species: map[string]SpeciesSummary{}}
+	tallies := map[string]*built.Tally{}
+	for _, kind := range layer.Kinds {
+		tallies[kind.Name] = new(built.Tally)
+	}
+	for _, region := range m.Regions {
+		part := m.Part(region, layer)
+		s.Patches, s.Vertices, s.MaxVertices = s.Patches+part.Patches, s.Vertices+part.Vertices, max(s.MaxVertices, part.MaxVertices)
+		for i, tally := range part.Tallies {
+			tallies[layer.Kinds[i].Name].Add(tally)
+		}
+	}
+	for name, t := range tallies {
+		s.Plants, s.Manual, s.Pieces, s.Thinned = s.Plants+t.Plants, s.Manual+t.Manual, s.Pieces+t.Rows, s.Thinned+t.Budget
+		s.Species[name] = SpeciesSummary{t.Plants, t.Manual, t.Rows, t.Tried, Losses{t.Material, t.Clump, t.Altitude, t.Slope, t.Zone, t.Spacing, t.Budget, t.Removed}}
+	}
+	return s
+}

@@ -1,0 +1,54 @@
+package bake
+
+import (
+	"context"
+
+	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/diag"
+)
+
+// Inspect says what the build or shard in a folder holds. It reads only the manifest.
+func Inspect(dir string) (*Summary, error) {
+	b, err := built.OpenShard(dir)
+	if err != nil {
+		return nil, err
+	}
+	return new(summarise(b.Manifest)), nil
+}
+
+// Verify reads every byte of the build or shard in a folder. Its error names each file that is missing or has changed.
+func Verify(ctx context.Context, dir string) error {
+	b, err := built.OpenShard(dir)
+	if err != nil {
+		return err
+	}
+	files := b.Files()
+	problems, err := findProblems(ctx, len(files), func(i int) error { return built.Check(b.Dir, files[i]) })
+	problems.Add(diag.Pos{}, b.CheckPreview())
+	if err == nil && len(problems) == 0 {
+		layers := len(b.Layers)
+		problems, err = findProblems(ctx, len(b.Regions)*layers, func(i int) error { return b.CheckPatches(b.Regions[i/layers], b.Layers[i%layers]) })
+	}
+	if err != nil {
+		return err
+	}
+	return problems.Err()
+}
+
+// findProblems runs every check, whichever fail.
+func findProblems(ctx context.Context, count int, check func(i int) error) (diag.List, error) {
+	var o Options
+	if err := o.fill(); err != nil {
+		return nil, err
+	}
+	found := make([]error, count)
+	err := inParallel(ctx, o, "", count, func(_, i int) error {
+		found[i] = check(i)
+		return nil
+	})
+	var problems diag.List
+	for _, problem := range found {
+		problems.Add(diag.Pos{}, problem)
+	}
+	return problems, err
+}

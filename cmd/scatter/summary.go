@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/scatter/scatter/bake"
+	"github.com/scatter/scatter/internal/diag"
+)
+
+func printSummary(w io.Writer, s *bake.Summary) {
+	fmt.Fprintf(w, "%s: %g × %g m, seed %d", diag.Printable(s.Name), s.Size[0], s.Size[1], s.Seed)
+	if s.Shards > 0 {
+		fmt.Fprintf(w, ", shard %d/%d", s.Shard, s.Shards)
+	}
+	fmt.Fprintln(w)
+	for _, name := range slices.Sorted(maps.Keys(s.Layers)) {
+		l := s.Layers[name]
+		fmt.Fprintf(w, "\n%s: %s plants (%s manual", name, thousands(l.Plants), thousands(l.Manual))
+		if l.Pieces > 0 {
+			fmt.Fprintf(w, ", %s in rows and rooms", thousands(l.Pieces))
+		}
+		fmt.Fprintf(w, ") in %s patches of up to %d vertices; cells of %.4g m\n", thousands(l.Patches), l.MaxVertices, l.CellSize)
+		printSpecies(w, l.Species)
+		if l.Thinned > 0 {
+			fmt.Fprintf(w, "  Full cells left out %s plants. To keep them, raise patches_per_cell or use smaller low meshes.\n", thousands(l.Thinned))
+		}
+	}
+}
+
+// printSpecies leaves out the rarer reasons when they lost nothing.
+func printSpecies(w io.Writer, species map[string]bake.SpeciesSummary) {
+	names := slices.Sorted(maps.Keys(species))
+	columns := []struct {
+		title  string
+		always bool
+		count  func(bake.SpeciesSummary) int
+	}{
+		{"plants", true, func(s bake.SpeciesSummary) int { return s.Plants }},
+		{"spots tried", true, func(s bake.SpeciesSummary) int { return s.Tried }},
+		{"lost to material", true, func(s bake.SpeciesSummary) int { return s.Lost.Material }},
+		{"clump", false, func(s bake.SpeciesSummary) int { return s.Lost.Clump }},
+		{"water/altitude", false, func(s bake.SpeciesSummary) int { return s.Lost.Altitude }},
+		{"slope", true, func(s bake.SpeciesSummary) int { return s.Lost.Slope }},
+		{"zones", false, func(s bake.SpeciesSummary) int { return s.Lost.Zone }},
+		{"spacing", true, func(s bake.SpeciesSummary) int { return s.Lost.Spacing }},
+		{"budget", true, func(s bake.SpeciesSummary) int { return s.Lost.Budget }},
+		{"removals", false, func(s bake.SpeciesSummary) int { return s.Lost.Removed }},
+	}
+	lines := make([]string, len(names)+1)
+	addColumn := func(cells []string, format string) {
+		width := 0
+		for _, cell := range cells {
+			width = max(width, utf8.RuneCountInString(cell))
+		}
+		for i, cell := range cells {
+			lines[i] += fmt.Sprintf(format, width, diag.Printable(cell))
+		}
+	}
+	addColumn(append([]string{"species"}, names...), "  %-*s")
+	for _, column := range columns {
+		cells, wanted := []string{column.title}, column.always
+		for _, name := range names {
+			count := column.count(species[name])
+			cells, wanted = append(cells, thousands(count)), wanted || count > 0
+		}
+		if wanted {
+			addColumn(cells, "  %*s")
+		}
+	}
+	fmt.Fprintln(w, strings.Join(lines, "\n"))
+}
+
+func thousands(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
