@@ -1,11 +1,9 @@
 package classic_test
 
 import (
-	"encoding/csv"
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -34,12 +32,7 @@ func TestMatchesThePublicReconstruction(t *testing.T) {
 	for _, name := range []string{"delta", "ford"} {
 		w := load(t, testenv.Shared(t, "levels/"+name))
 		compare(t, gametest.Grow(w, w.Overgrowth), testenv.Shared(t, "levels/expected/"+name+"-overgrowth.csv"))
-
-		outside := func(cell int) bool {
-			side := w.Undergrowth.CellSize
-			return float64(cell)*side < 256-1e-3 || float64(cell+1)*side > 384+1e-3
-		}
-		grass := slices.DeleteFunc(gametest.Grow(w, w.Undergrowth), func(p gametest.Plant) bool { return outside(p.CellX) || outside(p.CellZ) })
+		grass := gametest.InWindow(gametest.Grow(w, w.Undergrowth), w.Undergrowth.CellSize)
 		compare(t, grass, testenv.Shared(t, "levels/expected/"+name+"-undergrowth-window.csv"))
 	}
 }
@@ -66,26 +59,12 @@ func TestOwnLevelKeepsItsLayout(t *testing.T) {
 
 func compare(t *testing.T, got []gametest.Plant, path string) {
 	t.Helper()
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
+	want := gametest.ReadPlants(t, path)
+	if len(got) != len(want) {
+		t.Errorf("%s: %d plants, want %d", path, len(got), len(want))
 	}
-	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if len(got) != len(rows)-1 {
-		t.Errorf("%s: %d plants, want %d", path, len(got), len(rows)-1)
-	}
-	for i, row := range rows[1:min(len(rows), len(got)+1)] {
-		want := gametest.Plant{Name: row[0], Manual: row[1] == "manual"}
-		want.CellX, _ = strconv.Atoi(row[2])
-		want.CellZ, _ = strconv.Atoi(row[3])
-		for k, field := range []*float64{&want.X, &want.Y, &want.Z, &want.Yaw, &want.Scale, &want.Up.X, &want.Up.Y, &want.Up.Z} {
-			*field, _ = strconv.ParseFloat(row[4+k], 64)
-		}
-		if diff := cmp.Diff(want, got[i], fourDecimals); diff != "" {
+	for i := range min(len(got), len(want)) {
+		if diff := cmp.Diff(want[i], got[i], fourDecimals); diff != "" {
 			t.Fatalf("%s:%d:\n%s", path, i+2, diff)
 		}
 	}

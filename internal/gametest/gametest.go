@@ -8,11 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/scatter/scatter/internal/classic"
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/sm"
-	"github.com/scatter/scatter/internal/world"
-	"github.com/scatter/scatter/mesh"
 )
 
 // Trees is the level's overgrowth script.
@@ -114,39 +111,4 @@ func Write(t testing.TB, files map[string]string) string {
 		}
 	}
 	return dir
-}
-
-// Plant is a plant under the classic sampler.
-type Plant struct {
-	Name                string
-	Manual              bool
-	CellX, CellZ        int
-	X, Y, Z, Yaw, Scale float64
-	Up                  geom.Vec3
-}
-
-// Grow lists a layer's plants cell by cell, without the manual ones that do not fit their cell's budget.
-func Grow(w *world.World, layer *world.Layer) []Plant {
-	sampler := classic.New(w, layer, func(entry int) *mesh.Mesh { return layer.Entries[entry].Model.Low })
-	manual := map[[2]int][]world.Placement{}
-	for _, p := range layer.Placements {
-		i, j := sampler.CellOf(p.X, p.Z)
-		manual[[2]int{i, j}] = append(manual[[2]int{i, j}], p)
-	}
-	var plants []Plant
-	nx, nz := sampler.Cells()
-	for n := range nx * nz {
-		i, j := n%nx, n/nx
-		cell := sampler.Fill(i, j, manual[[2]int{i, j}])
-		for _, p := range manual[[2]int{i, j}][:cell.Fitted] {
-			plants = append(plants, Plant{layer.Entries[p.Entry].Name, true, i, j, p.X, p.Y, p.Z, p.Yaw, p.Scale, geom.Up})
-		}
-		for _, p := range cell.Plants {
-			e := &layer.Entries[p.Entry]
-			y, slopeX, slopeZ := w.Terrain.At(p.X, p.Z)
-			up := geom.Vec3{X: -slopeX * e.NormalScale, Y: 1, Z: -slopeZ * e.NormalScale}.Unit()
-			plants = append(plants, Plant{e.Name, false, i, j, p.X, y, p.Z, p.Yaw, p.Scale, up})
-		}
-	}
-	return plants
 }
