@@ -16,18 +16,11 @@ func (s *site) groundUnder(shape convex.Polygon) (low, high float64) {
 		low, high = min(low, y), max(high, y)
 	}
 	stepX, stepZ := s.Terrain.Spacing()
-	squaresX, squaresZ := s.Terrain.Squares()
-	most := float64(squaresX + squaresZ)
-	// Along each of these, the triangles' edges lie at whole numbers.
-	axes := [4]point{{X: 1 / stepX}, {Z: 1 / stepZ}, {X: 1 / stepX, Z: 1 / stepZ}, {X: 1 / stepX, Z: -1 / stepZ}}
 	for i := range shape {
 		a, b := shape.Side(i)
 		sample(a)
-		for _, axis := range axes {
-			from, to := a.Dot(axis), b.Dot(axis)
-			for edge := math.Floor(max(min(from, to), -most)) + 1; edge < min(max(from, to), most); edge++ {
-				sample(a.Lerp(b, (edge-from)/(to-from)))
-			}
+		for share := range s.Terrain.Creases(a.X, a.Z, b.X, b.Z) {
+			sample(a.Lerp(b, share))
 		}
 	}
 	p0, q0, p1, q1 := s.Terrain.SquaresIn(shape.Bounds())

@@ -6,7 +6,7 @@ package layout
 
 import (
 	"fmt"
-	"math"
+	"slices"
 	"strings"
 
 	"github.com/paulmach/orb"
@@ -104,14 +104,17 @@ func (s *site) warn() {
 
 // put adds a piece whose mesh has its origin at the frame's.
 func (s *site) put(zone *world.Zone, p *part, at convex.Frame, y, scale, stretch float64) {
-	const hair = 0.0005 // keeps a piece on the level's far edge inside it
-	x, z := geom.Clamp(at.Origin.X, 0, s.SizeX-hair), geom.Clamp(at.Origin.Z, 0, s.SizeZ-hair)
-	if math.Abs(x-at.Origin.X) > 2*hair || math.Abs(z-at.Origin.Z) > 2*hair {
+	centre := p.box.Min.Lerp(p.box.Max, 0.5)
+	middle := at.At(centre.X*scale*stretch, centre.Z*scale)
+	if !s.Bounds().Grow(p.depth()*scale*0.5+straightWithin).Contains(middle.X, middle.Z) {
 		s.flawsOf(zone).outside++
 		return
 	}
+	if laid := p.layer.Placements; len(laid) == cap(laid) {
+		p.layer.Placements = slices.Grow(laid, len(laid)) // append grows a long slice by only a quarter
+	}
 	p.layer.Placements = append(p.layer.Placements, world.Placement{
-		Entry: p.entry, Origin: world.Row, X: x, Y: y, Z: z, Yaw: at.Yaw(), Scale: scale, Stretch: stretch, Pos: zone.Pos,
+		Entry: p.entry, Origin: world.Row, X: at.Origin.X, Y: y, Z: at.Origin.Z, Yaw: at.Yaw(), Scale: scale, Stretch: stretch, Pos: zone.Pos,
 	})
 }
 

@@ -3,6 +3,8 @@ package layout
 import (
 	"math"
 
+	"github.com/paulmach/orb"
+
 	"github.com/scatter/scatter/internal/convex"
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/world"
@@ -27,7 +29,11 @@ type room struct {
 	doorways []run    // where it meets another room, facing inward
 }
 
-func (r *room) isCorridor() bool { return r.zone.Kind == world.CorridorZone }
+// isLine reports whether the room is drawn as a line with a width, as corridors mostly are.
+func (r *room) isLine() bool {
+	_, ok := r.zone.Geometry.(orb.LineString)
+	return ok
+}
 
 // planRoom returns nil for a feature that cannot be laid.
 func (s *site) planRoom(zone *world.Zone) *room {
@@ -48,7 +54,7 @@ func (r *room) mostPieces() float64 {
 	for _, p := range r.paths {
 		outline += p.length()
 	}
-	if r.isCorridor() {
+	if r.isLine() {
 		along := outline + float64(float64(len(r.paths[0]))*r.zone.Width)
 		area, outline = float64(along*r.zone.Width), along+along
 	}
@@ -65,7 +71,7 @@ func (r *room) mostPieces() float64 {
 // snap puts a room on its grid, and reports whether it is large enough for that.
 func (s *site) snap(r *room) bool {
 	grid := r.kit.Grid
-	if r.isCorridor() {
+	if r.isLine() {
 		r.squares = squaresAlong(r.paths[0], r.zone.Width, grid)
 	} else {
 		var corners convex.Polygon

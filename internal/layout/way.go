@@ -46,7 +46,7 @@ func (f *floor) waysThrough(r *room) []convex.Polygon {
 	for _, door := range r.doorways {
 		free, stops = append(free, door.strip(0, wayWidth)), append(stops, w.threshold(door))
 	}
-	if r.isCorridor() {
+	if r.isLine() {
 		line := inset(r.paths[0], r.kit.Grid)
 		stops = append(stops, w.nodeAt(line[0].from), w.nodeAt(line[len(line)-1].to))
 	} else if len(stops) == 1 {
@@ -56,7 +56,7 @@ func (f *floor) waysThrough(r *room) []convex.Polygon {
 	slices.SortFunc(stops, compareSquares)
 	for i := 1; i < len(stops); i++ {
 		// The nearest of the earlier stops comes first. It fails only where another room cuts this one in two.
-		earlier := slices.Clone(stops[:i])
+		earlier := stops[:i]
 		for len(earlier) > 0 {
 			goal := slices.MinFunc(earlier, func(a, b square) int { return int(blocksApart(a, stops[i]) - blocksApart(b, stops[i])) })
 			way, reached := w.search(stops[i], goal)
@@ -64,7 +64,7 @@ func (f *floor) waysThrough(r *room) []convex.Polygon {
 				free = append(free, w.widen(way)...)
 				break
 			}
-			earlier = slices.DeleteFunc(earlier, func(n square) bool { _, ok := reached[n]; return !ok })
+			earlier = slices.DeleteFunc(slices.Clone(earlier), func(n square) bool { _, ok := reached[n]; return !ok })
 		}
 	}
 	return free
