@@ -5,7 +5,7 @@ import (
 
 	"github.com/scatter/scatter/internal/convex"
 	"github.com/scatter/scatter/internal/geom"
-	"github.com/scatter/scatter/internal/world"
+	spots "github.com/scatter/scatter/internal/site"
 )
 
 const (
@@ -116,10 +116,8 @@ func (s *site) scatterProps(f *floor, r *room, entry int) {
 	random := geom.Random(seed)
 	wanted := geom.Floor(float64(dressing.PerM2*f.area(r)) + random.Float())
 	for failures := 0; wanted > 0 && failures < patience; failures++ {
-		scale := draw(p.Scale, &random)
-		if scale <= 0 {
-			continue
-		}
+		spot := random.Uint64()
+		scale := float64(spots.Scale(p.Entry, spot))
 		outline := p.centred(scale)
 		var middle convex.Frame
 		if dressing.AlongWall {
@@ -129,7 +127,7 @@ func (s *site) scatterProps(f *floor, r *room, entry int) {
 			middle = f.spotByWall(r, outline, &random)
 		} else {
 			corner := r.own[random.Int(len(r.own))].corner(f.grid)
-			middle = convex.Turned(corner.Add(point{X: random.Float(), Z: random.Float()}.Scale(f.grid)), draw(p.Yaw, &random))
+			middle = convex.Turned(corner.Add(point{X: random.Float(), Z: random.Float()}.Scale(f.grid)), float64(spots.Yaw(p.Entry, spot)))
 		}
 		if padded := middle.Rect(outline.Grow(elbowRoom / 2)); f.taken.hit(padded) || f.house.hit(padded) || !f.holds(r, padded) {
 			continue
@@ -166,19 +164,4 @@ func (f *floor) spotByWall(r *room, outline geom.Rect, random *geom.Random) conv
 		out += elbowRoom
 	}
 	return spot()
-}
-
-func draw(d world.Distribution, random *geom.Random) float64 {
-	value := d.A
-	switch d.Kind {
-	case world.Uniform:
-		value = random.Range(d.A, d.B)
-	case world.Normal:
-		// Three uniform numbers add up to a bell with a deviation of a half.
-		value += float64((random.Float() + random.Float() + random.Float() - 1.5) * (d.B + d.B))
-	}
-	if d.Flip && random.Int(2) == 0 {
-		return -value
-	}
-	return value
 }

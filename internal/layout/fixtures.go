@@ -5,6 +5,7 @@ import (
 
 	"github.com/scatter/scatter/internal/convex"
 	"github.com/scatter/scatter/internal/geom"
+	spots "github.com/scatter/scatter/internal/site"
 	"github.com/scatter/scatter/mesh"
 )
 
@@ -126,7 +127,7 @@ func (b *building) tallest() float64 {
 		b.reach = headroom
 		for _, r := range b.rooms {
 			for _, p := range r.kit.props {
-				b.reach = max(b.reach, float64((p.box.Max.Y-p.base)*max(p.Scale.A, p.Scale.B)))
+				b.reach = max(b.reach, float64((p.box.Max.Y-p.base)*spots.LargestScale(p.Scale)))
 			}
 		}
 	}
