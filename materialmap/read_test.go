@@ -287,6 +287,8 @@ func TestRaw(t *testing.T) {
 		}
 		check(t, "chance.raw", data, nil, want, "")
 	}
+	padded := append([]byte{2: 3, 12: 6, 14: 7, 16: 8, 17: 0}, bytes.Repeat([]byte{5}, 64-18)...)
+	check(t, "as long as a raw map.tga", padded, nil, padded[18:60], "")
 	check(t, "oblong.raw", make([]byte, 30*20), nil, nil, "600 bytes are not a square")
 	check(t, "empty.raw", nil, nil, nil, "empty")
 	check(t, "two to one.raw", bytes.Repeat([]byte{3}, 8*4), nil, bytes.Repeat([]byte{0, 3}, 32), "every other column")

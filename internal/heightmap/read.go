@@ -122,6 +122,9 @@ func (r *reader) toMetres(g grid) error {
 			return errors.New("this heightmap holds shades and not metres; say how high black and white are under [terrain], as in height_range = [0, 120]")
 		}
 		span = g.white
+		if least, most := slices.Min(g.values), slices.Max(g.values); g.white == 1 && least >= 0 && most <= 1 && least < most {
+			r.warnf("every sample is between 0 and 1, and was read as metres; set height_range to the heights of 0 and 1")
+		}
 	} else {
 		r.checkRange(g)
 	}
@@ -154,9 +157,10 @@ func (r *reader) checkRange(g grid) {
 
 // eightBit reports whether the ground is uneven, and every sample is one of the 256 that a byte can give.
 func eightBit(values []float32) bool {
-	uneven := false
+	uneven, stretched, shifted := false, true, true
 	for _, v := range values {
-		if uint32(v)%257 != 0 {
+		stretched, shifted = stretched && uint32(v)%257 == 0, shifted && uint32(v)%256 == 0
+		if !stretched && !shifted {
 			return false
 		}
 		uneven = uneven || v != values[0]

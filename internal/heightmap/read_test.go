@@ -174,6 +174,8 @@ func TestMessages(t *testing.T) {
 		{"oblong.raw", raw(little, hills(128, 64)), ranged, "error: a raw heightmap does not state its sides"},
 		{"a.r32", raw(little, metres), ranged, "metres already"},
 		{"a.hgt", raw(big, samples), ranged, "nearly flat"},
+		{"a.r32", raw(little, []float32{0, 0.5, 0.5, 1}), bare, "between 0 and 1"},
+		{"shifted.r16", raw(little, each(samples, func(v uint16) uint16 { return v &^ 255 })), ranged, "terraces"},
 		{"flat.r8", make([]byte, 64), ranged, ""},
 		{"flat.raw", make([]byte, 2*64*64), ranged, ""},
 		{"low.r8", []byte{0, 1, 2, 3}, with(ranged, func(o *Options) { o.High = -10 }), ""},

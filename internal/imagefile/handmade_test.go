@@ -101,6 +101,16 @@ func TestSignedTIFFMarksNoData(t *testing.T) {
 	}
 }
 
+func TestDamagedTIFFFailsItsChecksum(t *testing.T) {
+	const stored = "\x78\x01\x01\x01\x00\xfe\xff"
+	for pixel, whole := range map[string]bool{"\x07": true, "\x06": false} {
+		data := tiffOf([]byte(stored+pixel+"\x00\x08\x00\x08"), map[int]int{tagWidth: 1, tagHeight: 1, tagDepth: 8, tagCompression: tiffDeflate})
+		if _, err := Decode(data); (err == nil) != whole {
+			t.Errorf("%q: got %v", pixel, err)
+		}
+	}
+}
+
 // claiming returns a small file of each format whose header claims a side.
 func claiming(t *testing.T, side int) map[string][]byte {
 	png, dds, gif, jpeg := mustRead(t, "testdata/1.png"), mustRead(t, "testdata/dxt1.dds"), mustRead(t, "testdata/a.gif"), mustRead(t, "testdata/grey.jpg")

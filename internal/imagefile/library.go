@@ -16,7 +16,7 @@ import (
 // smallImage is a count of pixels that any file may claim, in formats where a few bytes can fill any area.
 const smallImage = 4096 * 4096
 
-// checkedConfig reads the header of a format that packs at most pixelsPerByte.
+// checkedConfig reads the header of an image that may have at most some pixels.
 func checkedConfig(data []byte, most int, read func(io.Reader) (image.Config, error)) (image.Config, error) {
 	config, err := read(bytes.NewReader(data))
 	if err != nil {
@@ -68,10 +68,11 @@ const lzwRatio = 4096 * 8 / 12
 
 func decodeWebP(data []byte) (image.Image, error) {
 	const animated = 2
+	const pixelsPerByte = 8192 // the format has no such bound, but only a blank image passes this one
 	if len(data) > 20 && data[15] == 'X' && data[20]&animated != 0 {
 		return nil, unsupportedError("it is animated")
 	}
-	if _, err := checkedConfig(data, max(smallImage, len(data)*deflateRatio), webp.DecodeConfig); err != nil {
+	if _, err := checkedConfig(data, max(smallImage, len(data)*pixelsPerByte), webp.DecodeConfig); err != nil {
 		return nil, err
 	}
 	img, err := webp.Decode(bytes.NewReader(data))

@@ -54,14 +54,14 @@ func parseTGA(data []byte) (t tgaFile, ok bool) {
 	return t, ok && t.width > 0 && t.height > 0
 }
 
-// certainlyTGA reports whether the header accounts for the whole file, which chance would not arrange.
+// certainlyTGA reports whether the header accounts for nearly the whole file, which chance would not arrange.
 func certainlyTGA(data []byte) bool {
 	if bytes.HasSuffix(data, []byte(tgaFooter)) {
 		return true
 	}
 	t, _ := parseTGA(data)
 	end, err := t.eachPacket(data, func([]byte, int) {})
-	return err == nil && end == len(data)
+	return err == nil && len(data)-end <= min(end/4, 1024) // some writers pad the file
 }
 
 // eachPacket visits stretches of pixels in the file's order, each to be repeated some times, and returns where they end.

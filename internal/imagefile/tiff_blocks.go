@@ -22,9 +22,9 @@ const (
 	tiffOldDeflate = 32946
 )
 
-// tiffRatios gives the most bytes that one compressed byte may stand for.
+// tiffRatios gives the most bytes that one compressed byte may stand for. Group 4 can hold a row in a bit.
 var tiffRatios = map[int]int{
-	tiffPlain: 1, tiffGroup4: deflateRatio, tiffLZW: lzwRatio,
+	tiffPlain: 1, tiffGroup4: MaxSide, tiffLZW: lzwRatio,
 	tiffDeflate: deflateRatio, tiffOldDeflate: deflateRatio, tiffPackBits: 64,
 }
 
@@ -91,6 +91,9 @@ func (t tiffFile) readSamples() ([]uint8, error) {
 			for x := range columns {
 				copy(dst[x*t.kept*size:], row[x*b.channels*size:][:min(b.channels, t.kept)*size])
 			}
+		}
+		if _, err := block.Read(stored[:1]); errors.Is(err, zlib.ErrChecksum) { // checked only at the stream's end
+			return nil, err
 		}
 	}
 	return samples, nil

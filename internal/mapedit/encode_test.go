@@ -163,7 +163,8 @@ func FuzzDecode(f *testing.F) {
 		}
 		r.Cells[0] ^= 5
 		_, err = Encode(data, &materialmap.Map{Width: r.Width, Height: r.Height, Cells: r.Cells}, level, colors)
-		if err != nil && !strings.Contains(err.Error(), "cannot be painted on") {
+		// Paint can make a raw file's first bytes spell an image's header; refusing to write that is right.
+		if err != nil && !imagefile.Headerless(data) && !strings.Contains(err.Error(), "cannot be painted on") {
 			t.Fatal(err)
 		}
 	})
