@@ -167,7 +167,7 @@ width = inf
 `,
 		"trees.toml": plainPlant + "on = [\"mud\", \"dryGras\"]\nclump = { size = 60, covr = 0.4 }\n[[plant]]\nname = \"é\"\nscale = [2, 1]\n",
 		"height.png": "not a picture", "broken.glb": "glTF",
-		"z.geojson": zonesOf(feature(`"kind": "cleer"`, "Point", "[1, 2]")),
+		"z.geojson": zonesOf(feature(`"kind": "cleer"`, "Point", "[1, 2]"), feature(`"kind": "row", "style": "hedge"`, "LineString", "[[1, 2], [9, 2]]")),
 	}.expect(t,
 		"broken.glb: error:",
 		"height.png: error:",
@@ -187,6 +187,7 @@ width = inf
 		"trees.toml:6:3: error: mesh is missing",
 		"trees.toml:8:9: error: scale runs backward; write [1, 2]",
 		`z.geojson:2:44: error: kind … did you mean "clear"?`,
+		`z.geojson:3:1: error: … unknown style "hedge"`,
 	)
 }
 
@@ -266,6 +267,7 @@ func TestXMLScript(t *testing.T) {
 	if math.Abs(e.TrunkRadius-0.3) > 0.001 {
 		t.Errorf("trunk radius %v", e.TrunkRadius)
 	}
+	files{}.and(f).and(files{"trees.wst": strings.Replace(xmlScript, "200", "0.1", 1)}).expect(t, "trees.wst:1:15: error: … limit")
 	f.and(files{"palm_m2.obj": tree(600)}).expect(t, "trees.wst:2:1: error: the low mesh … 2400 vertices")
 }
 

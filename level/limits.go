@@ -31,14 +31,18 @@ type culprits struct{ cells, spots diag.Pos }
 
 // checkLimits refuses a layer that would take too long to grow, given these zones.
 func (l *loader) checkLimits(zones []world.Zone) {
-	before := len(l.problems)
 	for _, layer := range l.world.Layers() {
-		l.checkLayerLimits(layer, zones)
+		for _, refusal := range l.layerLimits(layer, zones) {
+			l.refused = true
+			// The reader of XML scripts may have said so already.
+			if !slices.ContainsFunc(l.problems, func(d diag.Diagnostic) bool { return d.Pos == refusal.Pos && d.Severity == diag.Error }) {
+				l.problems = append(l.problems, refusal)
+			}
+		}
 	}
-	l.refused = l.refused || len(l.problems) > before
 }
 
-func (l *loader) checkLayerLimits(layer *world.Layer, zones []world.Zone) {
+func (l *loader) layerLimits(layer *world.Layer, zones []world.Zone) (refusals diag.List) {
 	blame, ok := l.blame[layer]
 	if !ok {
 		blame = culprits{layer.Script, layer.Script}
@@ -52,17 +56,18 @@ func (l *loader) checkLayerLimits(layer *world.Layer, zones []world.Zone) {
 	perCell := min(spots.peak*min(cell, w.SizeX)*min(cell, w.SizeZ), spots.total)
 	switch cells := math.Ceil(w.SizeX/cell) * math.Ceil(w.SizeZ/cell); {
 	case len(layer.Entries) > maxEntries:
-		l.problems.Errorf(layer.Script, "the script has %d plants, past the limit of %d; remove some", len(layer.Entries), maxEntries)
+		refusals.Errorf(layer.Script, "the script has %d plants, past the limit of %d; remove some", len(layer.Entries), maxEntries)
 	case !l.sizeUnknown && !(cells <= maxCells):
-		l.problems.Errorf(blame.cells, "the %s has %.3g cells, past the limit of 10^9 in a layer; raise view_distance or cell_size", layer.Name, cells)
+		refusals.Errorf(blame.cells, "the %s has %.3g cells, past the limit of 10^9 in a layer; raise view_distance or cell_size", layer.Name, cells)
 	case !(max(spots.peak, layer.Density) <= maxSpotsPerM2):
-		l.problems.Errorf(blame.spots, "the %s tries %s spots per m², past the limit of 10,000; %s", layer.Name, grouped(max(spots.peak, layer.Density)), advice)
+		refusals.Errorf(blame.spots, "the %s tries %s spots per m², past the limit of 10,000; %s", layer.Name, grouped(max(spots.peak, layer.Density)), advice)
 	case l.sizeUnknown:
 	case spots.total > maxSpotsPerLayer:
-		l.problems.Errorf(blame.spots, "the %s tries %.3g spots, past the limit of 10^10 in a layer; %s", layer.Name, spots.total, advice)
+		refusals.Errorf(blame.spots, "the %s tries %.3g spots, past the limit of 10^10 in a layer; %s", layer.Name, spots.total, advice)
 	case perCell > maxSpotsPerCell:
-		l.problems.Errorf(blame.cells, "one cell of the %s tries %.3g spots, past the limit of 10^8; set a smaller cell_size", layer.Name, perCell)
+		refusals.Errorf(blame.cells, "one cell of the %s tries %.3g spots, past the limit of 10^8; set a smaller cell_size", layer.Name, perCell)
 	}
+	return refusals
 }
 
 // spotCount is how many spots a layer tries.

@@ -86,6 +86,9 @@ func (l *loader) loadTOML(path string) {
 	}
 	l.runQueue()
 	if l.problems.HasErrors() {
+		if !l.plantsUnknown {
+			l.problems = append(l.problems, layout.CheckStyles(l.world)...)
+		}
 		return
 	}
 	for _, layer := range l.world.Layers() {

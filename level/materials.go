@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/document"
 	"github.com/scatter/scatter/internal/world"
@@ -69,7 +71,7 @@ func (l *loader) readMaterials(v document.Value) {
 }
 
 func (l *loader) readMaterial(v document.Value) {
-	m, index := materialmap.Material{Name: v.Key()}, v
+	m, index := materialmap.Material{Name: norm.NFC.String(v.Key())}, v
 	if v.Kind() == document.Table {
 		v.Keys("index", "color", "mask", "channel")
 		index = v.Need("index", "2")

@@ -2,6 +2,7 @@ package level
 
 import (
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,11 +63,15 @@ var placementColumns = document.Columns{
 }
 
 func (l *loader) readPlacementRows(path string) {
+	before := len(l.problems)
 	rows, ok := l.parse(path, func(path, text string, problems *diag.List) document.Value {
 		return document.ParseCSV(path, text, placementColumns, problems)
 	})
 	if !ok {
 		return
+	}
+	if rows.Len() == 0 && !l.problems[before:].HasErrors() {
+		rows.Warnf("the table has no rows, so nothing is placed by hand; if that is not meant, export it again")
 	}
 	ids := map[string]int{}
 	for row := range rows.Items() {
@@ -97,6 +102,9 @@ func (l *loader) place(v document.Value, at geom.Vec3, onGround bool, ids map[st
 	}
 	var layer *world.Layer
 	if layer, p.Entry = l.findPlant(v.Need("plant", `"palm"`), v.Get("layer")); layer != nil {
+		if count := len(layer.Placements); count == cap(layer.Placements) {
+			layer.Placements = slices.Grow(layer.Placements, count) // append would copy a million of them five times over
+		}
 		layer.Placements = append(layer.Placements, p)
 	}
 }
@@ -104,7 +112,7 @@ func (l *loader) place(v document.Value, at geom.Vec3, onGround bool, ids map[st
 // findPlant returns the layer and entry of a manual plant, or nil.
 func (l *loader) findPlant(plant, layerName document.Value) (found *world.Layer, entry int) {
 	name, layers := plant.Name(), l.readLayers(layerName)
-	if !plant.OK() || len(layers) == 0 {
+	if !plant.OK() || !plant.Listening() || len(layers) == 0 {
 		return nil, 0
 	}
 	exact := false

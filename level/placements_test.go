@@ -92,8 +92,16 @@ func TestCSVAsSpreadsheetsSaveIt(t *testing.T) {
 	}
 }
 
+func TestNamesSurviveASpreadsheet(t *testing.T) {
+	for name, cell := range map[string]string{"fougère": "fouge\u0300re", "=1;+2": `"'=1;'+2"`, "'tis": "'tis"} {
+		f := withPlacements("p.csv", "plant,x,z\n"+cell+",1,2").and(files{"trees.toml": strings.Replace(plainPlant, "palm", name, 1)})
+		same(t, len(f.world(t).Overgrowth.Placements), 1)
+	}
+}
+
 func TestBadCSV(t *testing.T) {
 	for text, want := range map[string]string{
+		"plant,x,z\n":                                 "1:1: warning: the table has no rows",
 		"palm,1,2":                                    "1:1: error: there is no header",
 		"title\nplant,x,y\npalm,1,2":                  `2:1: error: the header has no column "z"; y is the height`,
 		"plnat,x,z\npalm,1,2":                         "1:1: error: … rename plnat",

@@ -136,7 +136,9 @@ func (s *script) shareMaterials() {
 					break
 				}
 			}
-			species[e.Name] = append(species[e.Name], p)
+			if e.On != 0 {
+				species[e.Name] = append(species[e.Name], p)
+			}
 		}
 	}
 }

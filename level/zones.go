@@ -185,6 +185,9 @@ func (l *loader) readSpecies(v document.Value, layerName string) (species []stri
 		}
 		return found
 	}
+	if v.Kind() == document.List && v.Len() == 0 {
+		v.Warnf("plants is an empty list, so the zone acts on every plant; name some, or remove it")
+	}
 	for item := range v.Items() {
 		if text := item.Name(); item.OK() && !add(text) {
 			for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' }) {

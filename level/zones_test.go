@@ -12,7 +12,7 @@ import (
 
 var everyZone = []string{
 	feature(`"kind": "clear", "name": "yard", "radius": 5, "layer": "overgrowth", "plants": ["Palm"]`, "MultiPoint", "[[1, 2], [3, 4]]"),
-	feature(`"kind": "density", "factor": 2, "falloff": 20, "width": null, "fid": 7`, "Polygon", "[[[0, 0], [9, 0], [9, 0], [9, 9]]]"),
+	feature(`"kind": "density", "factor": 2, "falloff": 20, "width": null, "layer": "", "plants": "", "fid": 7`, "Polygon", "[[[0, 0], [9, 0], [9, 0], [9, 9]]]"),
 	feature(`"kind": "flag", "name": 3`, "Point", "[5, 6, 99]"),
 	feature(`"KIND": "Flag", "HEIGHT": "9.5", "seen_from": 30, "min_visible": 1`, "Point", "[5, 6]"),
 	feature(`"kind": "route", "width": 3.6`, "LineString", "[[0, 0], [9, 0]]"),
@@ -62,12 +62,13 @@ func TestBadZones(t *testing.T) {
 		atProperties(feature(`"kind": "clear"`, "Point", "[1, 2]")):                               "error: radius is missing",
 		atProperties(feature(`"kind": "clear"`, "LineString", line)):                              "error: width is missing",
 		feature(`"kind": "density", "name": "é", "radius": 1, "factor": ▸-1`, "Point", "[1, 2]"):  "error: factor is -1",
-		feature(`"kind": "flag", ▸"hieght": 3, "weight_kg": 1`, "Point", "[1, 2]"):                `warning: "hieght" is ignored; did you mean "height"?`,
+		feature(`"kind": "flag", ▸"heihgt": 3, "weight_kg": 1`, "Point", "[1, 2]"):                `warning: "heihgt" is ignored; did you mean "height"?`,
 		feature(`"kind": "flag"`, "LineString", "▸"+line):                                         "error: a flag cannot be a LineString",
 		feature(`"kind": "flag"`, "Point", "▸[101, 2]"):                                           "error: this flag is outside the level",
 		"▸" + feature(`"kind": "row", "style": "hedge"`, "LineString", line):                      "error: … hedge",
 		feature(`"kind": "sightline", "want": "open"`, "LineString", "▸[[0, 0], [9, 0], [9, 9]]"): "error: this sightline has 3 points",
 		feature(clear+`, "plants": [▸"plam"]`, "Point", "[1, 2]"):                                 `error: … did you mean "palm"?`,
+		feature(clear+`, "plants": ▸[]`, "Point", "[1, 2]"):                                       "warning: plants is an empty list",
 		feature(clear+`, ▸"radius": 2`, "Point", "[1, 2]"):                                        `error: "radius" is already set`,
 		feature(clear, "Point", "▸[-71.06, 42.36]"):                                               "warning: this clear zone lies outside the level",
 		feature(clear, "Point", "[1, ▸NaN]"):                                                      "error: not valid JSON … NaN and infinity",

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/scatter/scatter/internal/art"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/world"
 )
@@ -18,6 +18,7 @@ func newCheckCommand() *cobra.Command {
 		Use:   "check LEVEL",
 		Short: "Report every problem in a level's files, and build nothing",
 		Long: `Check reads a level and all that it names, and lists every problem with its file and line.
+If there is no error, it also holds each plant's meshes against the guide for artists.
 LEVEL is a level.toml, its folder, or the folder of a Battlefield Vietnam level.
 
 The exit status is 1 if there is an error, or with --strict a warning.`,
@@ -28,14 +29,18 @@ The exit status is 1 if there is an error, or with --strict a warning.`,
 	flags := addLevelFlags(cmd)
 	cmd.Flags().StringVar(&flags.options.Sampler, "sampler", "", "check for this sampler, poisson or classic, whatever the scripts say")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		loaded, problems, err := flags.load(cmd, args[0])
-		if errors.As(err, new(usageError)) {
+		loaded, problems, err := flags.read(args[0])
+		if err != nil {
 			return err
 		}
 		var result checkResult
 		if loaded != nil {
+			var mismatches diag.List
 			result.describe(world.Of(loaded))
+			result.Art, mismatches = art.Report(world.Of(loaded))
+			problems = append(problems, mismatches...).Sorted()
 		}
+		problems, err = flags.report(cmd, problems)
 		result.count(problems)
 		if printErr := printResult(cmd, result, result.print); printErr != nil {
 			return printErr
@@ -53,6 +58,7 @@ type checkResult struct {
 	Name        string                `json:"name,omitempty"`
 	Size        []float64             `json:"size,omitempty"`
 	Layers      map[string]checkLayer `json:"layers,omitempty"`
+	Art         []art.Plant           `json:"art,omitempty"`
 }
 
 type checkLayer struct {
@@ -99,6 +105,11 @@ func (r *checkResult) print(out io.Writer) {
 			fmt.Fprintf(out, "  %-12s %d species, %d placed by hand, %s sampler, cells of %.5g m, %.3g spots per m²\n",
 				name, l.Species, l.Manual, l.Sampler, l.CellSize, l.Density)
 		}
+	}
+	if len(r.Art) > 0 {
+		fmt.Fprintln(out)
+		art.Print(out, r.Art)
+		fmt.Fprintln(out)
 	}
 	if len(r.Diagnostics) == 0 {
 		fmt.Fprintln(out, "No problems.")

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/world"
 	"github.com/scatter/scatter/level"
 )
 
@@ -22,15 +23,24 @@ func addLevelFlags(cmd *cobra.Command) *levelFlags {
 
 // load reads the level and prints its diagnostics. If it fails, the error is errReported or a usageError.
 func (f *levelFlags) load(cmd *cobra.Command, path string) (*level.Level, diag.List, error) {
-	if s := f.options.Sampler; s != "" && s != "poisson" && s != "classic" {
-		return nil, nil, usagef("unknown sampler %q; use poisson or classic", s)
+	loaded, found, err := f.read(path)
+	if err != nil {
+		return nil, nil, err
 	}
-	loaded, found, _ := level.Load(path, f.options) // the error repeats the diagnostics
 	problems, err := f.report(cmd, found)
 	if err != nil {
 		return nil, problems, err
 	}
 	return loaded, problems, nil
+}
+
+// read is load without the printing. The level is nil if the diagnostics hold an error; the error is a usageError.
+func (f *levelFlags) read(path string) (*level.Level, diag.List, error) {
+	if s := f.options.Sampler; s != "" && s != world.Poisson && s != world.Classic {
+		return nil, nil, usagef("unknown sampler %q; use poisson or classic", s)
+	}
+	loaded, found, _ := level.Load(path, f.options) // its error repeats the diagnostics
+	return loaded, found, nil
 }
 
 // report prints diagnostics as --strict has them, and returns them with errReported if any is an error.

@@ -208,11 +208,14 @@ func (r *csvReader) isComment(record []string) bool {
 	})
 }
 
+// formulaGuard is an apostrophe where a spreadsheet, whatever its separator, would start a formula.
+var formulaGuard = regexp.MustCompile(`((?:^|[;\t\n])["\s]*)'([-=+@＝＋－＠\t\n])`)
+
 // cellText undoes the ways in which a cell is kept from being taken for a formula or a number.
 func cellText(cell string) string {
 	cell = strings.TrimSpace(cell)
-	if guarded := strings.TrimLeft(cell, "' "); guarded != cell && strings.IndexAny(guarded, "=+-@\t\r\n") == 0 {
-		return cell[1:]
+	if strings.Contains(cell, "'") {
+		cell = formulaGuard.ReplaceAllString(cell, "$1$2")
 	}
 	if len(cell) >= 3 && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`) {
 		return cell[2 : len(cell)-1]

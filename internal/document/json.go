@@ -60,6 +60,10 @@ func (r *jsonReader) valid() bool {
 	before, rest := strings.TrimSpace(r.text[:at]), r.text[at:]
 	advice := "check the quotes, commas and brackets here"
 	switch {
+	case int(syntax.Offset) == len(r.text) && strings.Contains(syntax.Error(), "end of"):
+		advice = "the file is empty or cut short; save it again"
+	case strings.HasPrefix(rest, "`"):
+		advice = "remove this Markdown fence"
 	case strings.HasPrefix(rest, "NaN") || strings.HasPrefix(rest, "Inf"):
 		advice = "NaN and infinity are not allowed; write a finite number"
 	case strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, "#"):

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Range is the numbers that a key allows, both ends included.
@@ -137,14 +139,14 @@ func (v Value) Label() string {
 	return v.Text("")
 }
 
-// Name is Label, and blank text is an error.
+// Name is Label, and blank text is an error. Accents are joined to their letters, however they were typed.
 func (v Value) Name() string {
 	name := v.Label()
 	if v.OK() && strings.TrimSpace(name) == "" {
 		v.Errorf("%s is empty; fill it in", v.name())
 		return ""
 	}
-	return name
+	return norm.NFC.String(name)
 }
 
 // Path is Name, but takes a Windows path as it was typed: "meshes\tree.obj" holds no tab.

@@ -2,7 +2,9 @@ package document
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/scatter/scatter/internal/textfile"
 )
@@ -107,6 +109,7 @@ func typedPath(text string) (string, bool) {
 }
 
 var (
+	codePoint  = regexp.MustCompile(`U\+[0-9A-F]{4}( '.')?`)
 	keyLine    = regexp.MustCompile(`^\s*([\w-]+)\s*[=:]`)
 	statement  = regexp.MustCompile(`^\s*([\w.-]+\s*=|\[\[?\s*[A-Za-z_][\w.\s-]*\]*\s*(#|$))`)
 	tomlAdvice = []struct {
@@ -114,6 +117,8 @@ var (
 		advice string
 	}{
 		{regexp.MustCompile(`^(<<<<<<<|=======|>>>>>>>)`), "finish the merge that left this mark"},
+		{regexp.MustCompile("^\\s*```"), "remove this Markdown fence"},
+		{regexp.MustCompile(`^\s*<`), "if this is XML, end the file's name with .xml"},
 		{regexp.MustCompile(`[“”‘’„]`), "use straight quotes, not curly ones"},
 		{regexp.MustCompile("[\u00a0\u200b\u202f\ufeff]"), "the line holds a no-break or invisible space; type it again"},
 		{regexp.MustCompile(`\\"[\s,\]}]*(#.*)?$|\\"\s*,`), "a backslash before a closing quote hides the quote; remove the backslash"},
@@ -147,6 +152,9 @@ func (r *tomlReader) skipBroken(at int, message string) {
 	if lineStart > start && statement.MatchString(r.line(lineStart)) {
 		at, next = start, lineStart
 		message, advice = "this value runs on into the lines below", "close its bracket or quotes"
+	}
+	if character, size := utf8.DecodeRuneInString(r.text[at:]); size > 0 {
+		message = codePoint.ReplaceAllLiteralString(message, strconv.QuoteRune(character)) // the library names only its first byte
 	}
 	r.errorf(int32(at), "not valid TOML: %s; %s", message, advice)
 	r.standIn(start)

@@ -98,8 +98,15 @@ func (v Value) describe() string {
 	return text
 }
 
-// Get returns a table's member. Outside TOML, the key's letter case does not matter.
-func (v Value) Get(key string) Value { return Value{v.file, v.file.find(v.id, key)} }
+// Get returns a table's member. Outside TOML the key's letter case does not matter,
+// and empty text is absent, since that is how a tool saves a field that was not filled in.
+func (v Value) Get(key string) Value {
+	member := Value{v.file, v.file.find(v.id, key)}
+	if v.file.format != tomlFormat && member.Kind() == Text && v.file.string(member.node().text) == "" {
+		return Value{file: v.file}
+	}
+	return member
+}
 
 // Need is Get, and reports a missing member with an example of its value.
 func (v Value) Need(key, example string) Value {

@@ -11,6 +11,10 @@ import (
 // Find looks for name in each folder in turn. The name may use backslashes and any letter case;
 // an exact match wins over another case.
 func Find(name string, dirs ...string) (path string, ok bool) {
+	const longestPath = 4096
+	if len(name) > longestPath {
+		return "", false
+	}
 	name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
 	if filepath.IsAbs(name) {
 		root := filepath.VolumeName(name) + string(filepath.Separator)
