@@ -1,0 +1,60 @@
+package preview
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/scatter/scatter/internal/diag"
+)
+
+// Layers is a set of things to draw.
+type Layers uint
+
+// The layers.
+const (
+	Materials Layers = 1 << iota
+	Patches
+	Density
+	Shadow
+	LOD
+	Zones
+	Manual
+	Trees
+	Grass
+	Legend
+
+	Showable = Materials | Patches | Density | Shadow | LOD | Zones | Manual
+	Hideable = Manual | Trees | Grass | Legend
+)
+
+var layerNames = []string{"materials", "patches", "density", "shadow", "lod", "zones", "manual", "trees", "grass", "legend"}
+
+// Has reports whether l holds any of some.
+func (l Layers) Has(some Layers) bool { return l&some != 0 }
+
+// Names lists the layers as users spell them.
+func (l Layers) Names() (names []string) {
+	for i, name := range layerNames {
+		if l.Has(1 << i) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Pick returns those of l that are named.
+func (l Layers) Pick(names []string) (picked Layers, err error) {
+	known := l.Names()
+	for _, name := range names {
+		name = strings.ToLower(strings.TrimSpace(name))
+		if !slices.Contains(known, name) {
+			if nearest, ok := diag.Nearest(name, known); ok {
+				return 0, fmt.Errorf("there is no layer %q; did you mean %q?", name, nearest)
+			}
+			return 0, fmt.Errorf("there is no layer %q; choose from %s", name, strings.Join(known, ", "))
+		}
+		picked |= 1 << slices.Index(layerNames, name)
+	}
+	return picked, nil
+}

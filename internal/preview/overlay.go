@@ -1,0 +1,162 @@
+package preview
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image/color"
+	"slices"
+	"sync/atomic"
+
+	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/chart"
+	"github.com/scatter/scatter/internal/scenery"
+	"github.com/scatter/scatter/internal/terrain"
+)
+
+// drawLayers draws what Options.Show asks for, those that cover the ground first.
+func (p *picture) drawLayers(ctx context.Context) error {
+	for _, layer := range []struct {
+		is   Layers
+		draw func(context.Context) error
+	}{
+		{Materials, p.drawMaterials}, {Density, p.drawDensity}, {Shadow, p.drawShadow},
+		{Patches, p.drawPatches}, {LOD, p.drawRanges}, {Zones, p.drawZones},
+	} {
+		if !p.options.Show.Has(layer.is) || p.growth == nil && !layer.is.Has(Shadow|Zones) {
+			continue
+		}
+		if err := layer.draw(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wash lays a colour over every pixel of the level.
+func (p *picture) wash(ctx context.Context, ink func(x, z float64) color.NRGBA) error {
+	return scenery.Each(ctx, p.options.Workers, p.Rect.Dy(), func(row int) error {
+		for column := range p.Rect.Dx() {
+			if x, z := p.Under(column, row); p.build.Bounds().Contains(x, z) {
+				p.Blend(column, row, ink(x, z))
+			}
+		}
+		return nil
+	})
+}
+
+// materialInks tell the sixteen materials apart, which their own colours, mostly greens and browns, do not.
+var materialInks = [16]color.NRGBA{
+	{60, 110, 70, 255}, {96, 170, 220, 255}, {222, 196, 110, 255}, {110, 190, 96, 255},
+	{200, 110, 60, 255}, {150, 110, 190, 255}, {236, 226, 200, 255}, {130, 84, 56, 255},
+	{50, 80, 160, 255}, {226, 130, 170, 255}, {240, 160, 50, 255}, {60, 180, 170, 255},
+	{140, 144, 150, 255}, {170, 50, 70, 255}, {60, 58, 66, 255}, {190, 220, 240, 255},
+}
+
+func (p *picture) drawMaterials(ctx context.Context) error {
+	cells, err := p.build.Map(p.growth)
+	if err != nil {
+		return err
+	}
+	var seen [16]atomic.Bool
+	err = p.wash(ctx, func(x, z float64) color.NRGBA {
+		var index uint8
+		if cells != nil {
+			index = cells.At(terrain.Pixel(x, p.build.Size[0], cells.Width), terrain.Pixel(z, p.build.Size[1], cells.Height)) & 15
+		}
+		if !seen[index].Load() {
+			seen[index].Store(true)
+		}
+		return chart.Faint(materialInks[index], 220)
+	})
+	for i, material := range p.build.Materials {
+		if seen[i].Load() {
+			p.keys = append(p.keys, chart.Key{Color: materialInks[i], Text: fmt.Sprintf("%d  %s", i, cmp.Or(material.Name, "unnamed"))})
+		}
+	}
+	return err
+}
+
+func (p *picture) drawShadow(ctx context.Context) error {
+	shade, err := scenery.ReadShade(ctx, p.build, p.Area, 1/p.Scale, p.options.Workers)
+	if err != nil {
+		return err
+	}
+	sunlit, shaded := scenery.Color{R: 0.98, G: 0.97, B: 0.93}, scenery.Color{R: 0.13, G: 0.16, B: 0.26}
+	p.keys = append(p.keys, chart.Key{Color: shaded.Ink(), Text: "baked shadow"})
+	return p.wash(ctx, func(x, z float64) color.NRGBA {
+		if p.options.Show.Has(Materials | Density) {
+			return chart.Faint(shaded.Ink(), uint8(shade.At(x, z)*150))
+		}
+		return sunlit.Mix(shaded, shade.At(x, z)).Ink()
+	})
+}
+
+// Fullness returns the colour of a patch, by the share of its layer's vertex limit that it uses.
+func Fullness(layer *built.Layer, vertices uint32) color.NRGBA {
+	return chart.Ramp(float64(vertices) / float64(max(layer.VertexLimit, 1)))
+}
+
+func (p *picture) drawPatches(ctx context.Context) error {
+	type box struct {
+		outline []chart.Point
+		ink     color.NRGBA
+	}
+	var large []box
+	err := p.build.Patches(p.growth, p.Area, func(patch *built.Patch) error {
+		bounds := patch.Bounds().Ground()
+		b := box{p.Outline(bounds), Fullness(p.growth, patch.Info.Vertices)}
+		alpha := uint8(200)
+		if p.Pixels(min(bounds.X1-bounds.X0, bounds.Z1-bounds.Z0)) > 8 {
+			large, alpha = append(large, b), 100
+		}
+		if !p.draped {
+			p.Fill([][]chart.Point{b.outline}, chart.Faint(b.ink, alpha))
+		}
+		return ctx.Err()
+	})
+	for _, b := range large {
+		p.Loop(b.outline, 1.5, scenery.FromInk(b.ink).Mix(scenery.Grey(1), 0.35).Ink())
+	}
+	for _, percent := range []int{100, 75, 50, 25} {
+		text := fmt.Sprintf("%d%%", percent)
+		if percent == 100 {
+			text = fmt.Sprintf("a full patch of %s, %s vertices", p.growth.Name, chart.Count(p.growth.VertexLimit))
+		}
+		p.keys = append(p.keys, chart.Key{Color: chart.Ramp(float64(percent) / 100), Text: text})
+	}
+	return err
+}
+
+// The colours of the LOD layer.
+var (
+	HighInk   = color.NRGBA{240, 130, 40, 255}
+	LowInk    = color.NRGBA{80, 170, 240, 255}
+	FadingInk = color.NRGBA{226, 150, 220, 255}
+)
+
+// RangeKeys is the legend of the LOD layer.
+func RangeKeys(layer *built.Layer) []chart.Key {
+	return []chart.Key{
+		{Color: HighInk, Text: fmt.Sprintf("high meshes, to %.4g m", layer.CloseDistance)},
+		{Color: LowInk, Text: "patches"},
+		{Color: FadingInk, Text: fmt.Sprintf("fading out, %.4g to %.4g m", layer.ViewDistance*(1-layer.FadeRange), layer.ViewDistance)},
+	}
+}
+
+// drawRanges rings what a player in the middle of the picture would be shown.
+func (p *picture) drawRanges(context.Context) error {
+	centre := chart.Point{X: float64(float64(p.Rect.Dx()) / 2), Y: float64(float64(p.Rect.Dy()) / 2)}
+	keys, layer := RangeKeys(p.growth), p.growth
+	var hole []chart.Point
+	for i, metres := range []float64{layer.CloseDistance, max(layer.CloseDistance, layer.ViewDistance*(1-layer.FadeRange)), layer.ViewDistance} {
+		ring := chart.Circle(centre, p.Pixels(metres))
+		p.Fill([][]chart.Point{ring, hole}, chart.Faint(keys[i].Color, 50))
+		p.Loop(ring, p.Units(1.6), keys[i].Color)
+		hole = ring
+		slices.Reverse(hole)
+	}
+	p.Symbol(chart.Plus, centre, p.Units(5), chart.Light)
+	p.keys = append(p.keys, keys...)
+	return nil
+}
