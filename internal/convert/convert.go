@@ -23,11 +23,12 @@ type Result struct {
 type output struct {
 	*world.World
 	Result
-	errs []error
+	errs   []error
+	listed map[[2]string]bool // by heading and item
 }
 
 func newOutput(w *world.World) *output {
-	o := &output{World: w, Result: Result{Files: map[string][]byte{}}}
+	o := &output{World: w, Result: Result{Files: map[string][]byte{}}, listed: map[[2]string]bool{}}
 	o.lose("handedness: the game's frame is left-handed and level.toml's is right-handed. The numbers are kept, so each looks like the other's mirror image")
 	return o
 }
@@ -54,6 +55,19 @@ func (o *output) lose(format string, args ...any) {
 func (o *output) loseIf(lost bool, format string, args ...any) {
 	if lost {
 		o.lose(format, args...)
+	}
+}
+
+// loseAmong adds an item to the sentence that starts with heading.
+func (o *output) loseAmong(heading, item string) {
+	if o.listed[[2]string{heading, item}] {
+		return
+	}
+	o.listed[[2]string{heading, item}] = true
+	if i := slices.IndexFunc(o.Lost, func(sentence string) bool { return strings.HasPrefix(sentence, heading+": ") }); i >= 0 {
+		o.Lost[i] += ", " + item
+	} else {
+		o.Lost = append(o.Lost, heading+": "+item)
 	}
 }
 

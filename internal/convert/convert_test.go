@@ -223,14 +223,14 @@ func TestStepsStayWithinHalfAStep(t *testing.T) {
 	})
 }
 
-func TestHeightmapIsResampledToAPowerOfTwo(t *testing.T) {
+func TestHeightmapKeepsItsGrid(t *testing.T) {
 	ramp := "\x00\x33\x66\x99\xcc\xff"
 	game, lost := across(t, load(t, gametest.Write(t, map[string]string{
 		"level.toml": "size = 64\nterrain = { heightmap = 'h.r8', height_range = [0, 32] }\nundergrowth = { script = 'grass.toml' }",
 		"h.r8":       strings.Repeat(ramp, 6), "grass.toml": "",
 	})))
-	mentions(t, lost, "its last 8 m slope")
-	if y := game.Terrain.Height(21, 30); game.Terrain.Columns != 8 || math.Abs(y-10.5) > 1e-3 {
-		t.Errorf("%d samples a side and a height of %g, want 8 and 10.5", game.Terrain.Columns, y)
+	mentions(t, lost, "its last 12.8 m slope", "may not load 5")
+	if y := game.Terrain.Height(21, 30); game.Terrain.Columns != 5 || math.Abs(y-10.5) > 1e-3 {
+		t.Errorf("%d samples a side and a height of %g, want 5 and 10.5", game.Terrain.Columns, y)
 	}
 }

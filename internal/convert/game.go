@@ -94,7 +94,7 @@ func (o *gameOutput) listLevelLosses() {
 		zones[zone.Kind]++
 	}
 	for _, zone := range o.Zones {
-		o.lose("zones: %s", count(zones[zone.Kind], string(zone.Kind)+" zone"))
+		o.loseAmong("zones", count(zones[zone.Kind], string(zone.Kind)+" zone"))
 	}
 	o.loseIf(len(o.Removals) > 0, "remove: %s of automatic plants", count(len(o.Removals), "removal"))
 	o.loseIf(len(o.Objects) > 0, "the objects' footprints: the game's plants grow through buildings")
@@ -103,11 +103,9 @@ func (o *gameOutput) listLevelLosses() {
 	sun := world.DefaultSun()
 	o.loseIf(o.Sun.Shadow != sun.Shadow || o.Sun.Texel != sun.Texel, "the sun's shadow and texel")
 	o.loseIf(len(o.Audit.Vehicles) > 0 || o.Audit.MaxDrawCalls > 0 || o.Audit.MaxVertices > 0, "audit: the vehicles and limits")
-	var renamed []string
 	for i, material := range world.DefaultMaterials() {
 		if own := o.Materials[i].Name; own != "" && !strings.EqualFold(own, material.Name) {
-			renamed = append(renamed, fmt.Sprintf("%q becomes %s", own, material.Name))
+			o.loseAmong("the materials' names and colours, which the game fixes by index", fmt.Sprintf("%q becomes %s", own, material.Name))
 		}
 	}
-	o.loseIf(len(renamed) > 0, "the materials' names and colours, which the game fixes by index: %s", strings.Join(renamed, ", "))
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/scatter/scatter/internal/geom"
@@ -29,21 +28,12 @@ func isPowerOfTwo(v float64) bool {
 	return fraction == 0.5
 }
 
-// groundSamples returns the heightmap's side: a power of two, as in the game's own levels, if the world's is one.
-func (o *gameOutput) groundSamples() int {
-	const flatSamples = 64
-	n := o.samples(o.Terrain.Squares())
-	switch {
-	case len(o.Terrain.Heights) == 4:
-		return flatSamples
-	case isPowerOfTwo(o.side):
-		return 1 << bits.Len(uint(n-1))
-	}
-	return n
-}
-
 func (o *gameOutput) writeGround() {
-	n := o.groundSamples()
+	const flatSamples = 64
+	n := max(o.samples(o.Terrain.Squares()), 2)
+	if len(o.Terrain.Heights) == 4 {
+		n = flatSamples
+	}
 	spacing := o.side / float64(n)
 	heights := make([]float32, n*n)
 	for i := range heights {
@@ -77,6 +67,7 @@ func (o *gameOutput) listGroundLosses(written *terrain.Terrain) {
 	}
 	o.loseIf(o.SizeX != o.SizeZ, "size: the game's world is square, so bare ground is added to make it %g m a side", o.side)
 	o.loseIf(!isPowerOfTwo(o.side), "size: the game's own levels have a power of two for a side, and it may not load one of %g m", o.side)
+	o.loseIf(!isPowerOfTwo(float64(written.Columns)), "the heightmap's side: the game's own levels have a power of two, and it may not load %d; resize the source to a power of two plus one, such as 513", written.Columns)
 	o.loseIf(o.lift > 0, "ground below 0: the whole level is raised by %g m", o.lift)
 	o.loseIf(inside > noticeable, "the heightmap's grid: it is resampled to %d a side, which moves the ground by up to %.2f m", written.Columns, inside)
 	o.loseIf(atEdges > noticeable, "the heightmap's far edges: the game's ground wraps, so its last %.3g m slope to the near edges' heights", spacing)

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -49,7 +50,9 @@ func (o *gameOutput) kindOf(layer *world.Layer, e *world.Entry) *kind {
 		o.writeMesh(k.name, low)
 	}
 	o.kinds[key] = k
-	o.loseIf(k.name != e.Name, "the name %q: the game names a plant by its low mesh, %s", e.Name, k.name)
+	if k.name != e.Name {
+		o.loseAmong("the plants' names, which in the game are their low meshes'", fmt.Sprintf("%q becomes %s", e.Name, k.name))
+	}
 	return k
 }
 

@@ -37,7 +37,9 @@ func (o *gameOutput) writeMesh(name string, m *mesh.Mesh) {
 	}
 	o.Files[refractor.MeshFolder+"/"+name+".sm"] = file.Bytes()
 	o.writeText(refractor.MeshFolder+"/"+name+".rs", sm.FormatShaders(shaders))
-	o.loseIf(m.Colors != nil, "the vertex colours of %s: each material takes their mean", name)
+	if m.Colors != nil {
+		o.loseAmong("vertex colours, of which each material keeps the mean", name)
+	}
 }
 
 // surfaces gives a part vertices of its own, and cuts it where 16-bit indices would not reach.
