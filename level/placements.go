@@ -2,7 +2,6 @@ package level
 
 import (
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,19 +28,27 @@ func (l *loader) readPlacements(v document.Value) {
 	l.afterTerrain(l.standPlacements)
 }
 
+// placesFile is what the manual plants of a file share.
+type placesFile struct {
+	count int
+	ids   map[string]int // the line of each
+}
+
+func newPlacesFile(list document.Value) placesFile { return placesFile{list.Len(), map[string]int{}} }
+
 func (l *loader) readPlacementTables(path string) {
 	root, ok := l.parse(path, document.ParseTOML)
 	if !ok {
 		return
 	}
 	root.Keys("place", "remove")
-	ids := map[string]int{}
+	file := newPlacesFile(root.Get("place"))
 	for v := range root.Get("place").Items() {
 		if v.Keys("plant", "at", "yaw", "pitch", "roll", "scale", "id", "layer") {
 			where := v.Need("at", "[120.5, 300]")
 			at, onGround := readSpot(where)
 			l.checkInside(where, at)
-			l.place(v, at, onGround, ids)
+			l.place(v, at, onGround, file)
 		}
 	}
 	for v := range root.Get("remove").Items() {
@@ -73,14 +80,14 @@ func (l *loader) readPlacementRows(path string) {
 	if rows.Len() == 0 && !l.problems[before:].HasErrors() {
 		rows.Warnf("the table has no rows, so nothing is placed by hand; if that is not meant, export it again")
 	}
-	ids := map[string]int{}
+	file := newPlacesFile(rows)
 	for row := range rows.Items() {
 		x, y, z := row.Need("x", ""), row.Get("y"), row.Need("z", "")
 		at := geom.Vec3{X: x.Number(0, coordinates), Y: y.Number(0, heights), Z: z.Number(0, coordinates)}
 		if z.OK() {
 			l.checkInside(x, at)
 		}
-		l.place(row, at, !y.Given(), ids)
+		l.place(row, at, !y.Given(), file)
 	}
 }
 
@@ -91,19 +98,19 @@ func (l *loader) checkInside(v document.Value, at geom.Vec3) {
 }
 
 // place adds the manual plant that a table or a row describes.
-func (l *loader) place(v document.Value, at geom.Vec3, onGround bool, ids map[string]int) {
+func (l *loader) place(v document.Value, at geom.Vec3, onGround bool, file placesFile) {
 	p := world.Placement{
 		Origin: world.Manual, X: at.X, Y: at.Y, Z: at.Z, OnGround: onGround,
 		Scale: v.Get("scale").Number(1, scales), Stretch: 1, Pos: v.Pos(),
 	}
 	p.Yaw, p.Pitch, p.Roll = readTurn(v)
 	if id := v.Get("id"); id.Label() != "" {
-		p.ID = strings.Clone(uniqueName(id, "plant", ids)) // a part of the file would keep all of it in memory
+		p.ID = strings.Clone(uniqueName(id, "plant", file.ids)) // a part of the file would keep all of it in memory
 	}
 	var layer *world.Layer
 	if layer, p.Entry = l.findPlant(v.Need("plant", `"palm"`), v.Get("layer")); layer != nil {
-		if count := len(layer.Placements); count == cap(layer.Placements) {
-			layer.Placements = slices.Grow(layer.Placements, count) // append would copy a million of them five times over
+		if layer.Placements == nil { // growing would copy a million of them five times over
+			layer.Placements = make([]world.Placement, 0, file.count)
 		}
 		layer.Placements = append(layer.Placements, p)
 	}

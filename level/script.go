@@ -89,8 +89,9 @@ func (s *script) readSettings(root document.Value) {
 	}
 	closeDistance := root.Get("close_distance")
 	set.CloseDistance = closeDistance.Number(set.ViewDistance/5, distances)
-	if set.CloseDistance > set.ViewDistance && root.Get("view_distance").OK() == root.Get("view_distance").Given() {
-		closeDistance.Errorf("close_distance is beyond the view_distance of %s; lower it", plain(set.ViewDistance))
+	if set.CloseDistance > set.ViewDistance {
+		set.CloseDistance = set.ViewDistance
+		closeDistance.Warnf("close_distance is beyond the view_distance of %s, so it is taken as that; lower it", plain(set.ViewDistance))
 	}
 	set.FadeRange = root.Get("fade_range").Number(0.3, shares)
 	set.GroundBlend = root.Get("ground_blend").Number(groundBlend, shares)

@@ -204,7 +204,7 @@ func TestBadScripts(t *testing.T) {
 		"":                                                   "1:1: warning: this script has no [[plant]]",
 		"vertex_limit = 65536\n" + plainPlant:                "1:16: error: … from 3 to 65535",
 		"vertex_limit = 20\n" + plainPlant:                   "4:8: error: the low mesh … 32 vertices, and a patch holds only 20",
-		"close_distance = 501\n" + plainPlant:                "1:18: error: close_distance is beyond the view_distance of 500",
+		"close_distance = 501\n" + plainPlant:                "1:18: warning: close_distance is beyond the view_distance of 500",
 		"split_alpha = \"true\"\n" + plainPlant:              "1:15: error: … true or false",
 		"patches_per_cell = 1.5\n" + plainPlant:              "1:20: error: … a whole number",
 		plainPlant + "density = 1":                           "4:1: error: density belongs at the top",

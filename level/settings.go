@@ -1,6 +1,8 @@
 package level
 
 import (
+	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -171,7 +173,7 @@ func readAudit(v document.Value) world.Audit {
 	for vehicle := range v.Get("vehicle").Items() {
 		if vehicle.Keys("name", "width", "max_slope") {
 			audit.Vehicles = append(audit.Vehicles, world.Vehicle{
-				Name:     uniqueName(vehicle.Need("name", `"tank"`), "vehicle", names),
+				Name:     cmp.Or(uniqueName(vehicle.Get("name"), "vehicle", names), fmt.Sprint("vehicle ", len(audit.Vehicles)+1)),
 				Width:    vehicle.Need("width", "3.6").Number(0, between(0.1, 1000)),
 				MaxSlope: vehicle.Get("max_slope").Number(30, slopes),
 			})

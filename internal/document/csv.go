@@ -55,7 +55,6 @@ func (r *csvReader) read() bool {
 		return false
 	}
 	r.records, r.line, r.lineAt = newRecords(strings.TrimSuffix(r.text[start:], "\x1a"), r.separator), 1, start
-	r.nodes = slices.Grow(r.nodes, len(r.text)/8)
 	for !r.full() {
 		record, err := r.records.Read()
 		var syntax *csv.ParseError
@@ -69,6 +68,7 @@ func (r *csvReader) read() bool {
 			}
 		case r.header == nil:
 			r.readHeader(record)
+			r.reserve()
 		default:
 			r.readRow(record)
 		}
@@ -169,6 +169,17 @@ func (r *csvReader) readHeader(record []string) {
 			r.named = i + 1
 		}
 	}
+}
+
+// reserve makes room for all cells at once, since growing would hold a large table twice.
+func (r *csvReader) reserve() {
+	perRow := 1
+	for _, h := range r.header {
+		if h.read {
+			perRow++
+		}
+	}
+	r.nodes = slices.Grow(r.nodes, min(strings.Count(r.text, "\n")*perRow, len(r.text)/3))
 }
 
 func (r *csvReader) readRow(record []string) {
