@@ -1,6 +1,8 @@
 package flora
 
 import (
+	"math"
+
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/mesh"
 )
@@ -10,7 +12,7 @@ func broadleaf() *mesh.Mesh {
 	brush := geom.Random(23)
 	c := newCanvas(512, 512)
 	sunlit, plain, deep := c.swatch(0, 0, 256, 256), c.swatch(256, 0, 256, 256), c.swatch(0, 256, 256, 256)
-	bark := c.swatch(256, 256, 128, 256)
+	bark := c.swatch(256, 256, 256, 256)
 	bough := rosettes{count: 30, leaves: 6, fan: 290, twig: rgb(0x384022), leaf: leaf{length: 33, width: 15, outline: oval, fold: 0.16, shadow: 2.5}}
 	bough.greens = []colour{rgb(0x385e24), rgb(0x5e8830), rgb(0x98b048)}
 	sunlit.drawRosettes(&brush, bough)
@@ -93,7 +95,8 @@ func lumpLighting(crown, lump blob) lighting {
 
 // mossyBark is pale and furrowed, with lichen on it and moss at its foot.
 func mossyBark(u, v float64) colour {
-	c := rgb(0x7a6a52).Lerp(rgb(0xa09c86), unit(float64(2*grain(1, u, v, 7, 26))-0.5))
-	c = c.Lerp(rgb(0x4f6530), unit(float64(0.6*grain(2, u, v, 9, 18))+float64(2.2*v)-1.6))
-	return vary(vary(c, 0.17, grain(3, u, v, 44, 22)), 0.08, grain(4, u, v, 70, 150))
+	c := rgb(0x72644c).Lerp(rgb(0x8f8c74), unit(float64(2.5*grain(1, u, v, 12, 70))-0.6))
+	c = c.Lerp(rgb(0x4f6530), unit(float64(0.6*grain(2, u, v, 14, 60))+float64(2.2*v)-1.6))
+	furrow := geom.Lerp(0.62, 1.05, unit(3.5*math.Abs(grain(3, u, v, 26, 36))))
+	return vary(c.Scale(furrow), 0.1, grain(4, u, v, 90, 200))
 }

@@ -12,15 +12,15 @@ func bush() *mesh.Mesh {
 	fresh, plain, flowering := c.swatch(0, 0, 256, 256), c.swatch(256, 0, 256, 256), c.swatch(0, 256, 256, 256)
 	bark, blade := c.swatch(256, 256, 32, 128), c.swatch(304, 256, 96, 256)
 	bough := rosettes{count: 8, leaves: 5, fan: 280, twig: rgb(0x3c4a22), leaf: leaf{length: 66, width: 30, outline: oval, fold: 0.16, veins: 7, shadow: 4}}
-	bough.greens = []colour{rgb(0x2b5c26), rgb(0x4c8a32), rgb(0x86b246)}
+	bough.greens = []colour{rgb(0x345828), rgb(0x547e32), rgb(0x86a446)}
 	fresh.drawRosettes(&brush, bough)
-	bough.greens = []colour{rgb(0x28522a), rgb(0x3e7432), rgb(0x60943e)}
+	bough.greens = []colour{rgb(0x2a4a28), rgb(0x426a30), rgb(0x62883c)}
 	plain.drawRosettes(&brush, bough)
 	flowering.drawRosettes(&brush, bough)
 	drawFlower(flowering, 104, 112, 10)
 	drawFlower(flowering, 168, 160, 50)
 	blade.draw(leaf{x: 48, y: 256, length: 150, width: 6, outline: stalk, base: rgb(0x4a7030), tip: rgb(0x7ca444)})
-	blade.draw(leaf{x: 48, y: 170, length: 166, width: 86, outline: oval, base: rgb(0x3c7030), tip: rgb(0x749e40), fold: 0.16, veins: 15})
+	blade.draw(leaf{x: 48, y: 170, length: 166, width: 86, outline: oval, base: rgb(0x426a30), tip: rgb(0x789640), fold: 0.16, veins: 15})
 	bark.fill(mossyBark)
 
 	r := geom.Random(42)
@@ -38,7 +38,7 @@ func bush() *mesh.Mesh {
 		for j := range cards {
 			out := dome(j, cards, -0.6)
 			picture := plain
-			if draw := r.Float(); draw < 0.12 {
+			if draw := r.Float(); draw < 0.08 {
 				picture = flowering
 			} else if draw < out.Y+0.15 {
 				picture = fresh

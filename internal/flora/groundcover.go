@@ -13,10 +13,10 @@ func fern() *mesh.Mesh {
 	picture := pinnae{
 		pairs: 19, leaflet: leaf{width: 13, outline: lobed, fold: 0.18, shadow: 1.5},
 		spread: outline{0.6, 0.95, 1, 0.9, 0.74, 0.55, 0.36, 0.14}, bare: 0.14, sweep: [2]float64{84, 48},
-		base: rgb(0x437d2a), tip: rgb(0x82b444), rib: rgb(0x6d8434), ribWidth: 4,
+		base: rgb(0x44742c), tip: rgb(0x80a644), rib: rgb(0x6d8434), ribWidth: 4,
 	}
 	young.drawPinnae(&brush, picture)
-	picture.base, picture.tip = rgb(0x306428), rgb(0x5c9838)
+	picture.base, picture.tip = rgb(0x325c2a), rgb(0x5c8c38)
 	old.drawPinnae(&brush, picture)
 
 	r := geom.Random(54)
@@ -62,14 +62,14 @@ func grass() *mesh.Mesh {
 // drawBlades paints a tuft whose blades splay from the middle, the tallest and darkest at the back.
 func drawBlades(s swatch, r *geom.Random) {
 	const blades = 64
-	greens := []colour{rgb(0x41622a), rgb(0x5c8434), rgb(0x80a044), rgb(0xa4b65e)}
+	greens := []colour{rgb(0x2e4a22), rgb(0x4a6e2e), rgb(0x6e8e3e), rgb(0x9cac5a)}
 	for i := range blades {
 		front, aside := share(i, blades), r.Range(-1, 1)
 		tone := float64(0.25*front) + r.Range(0, 0.3)
 		l := leaf{
 			x: 128 + float64(aside*62), y: 130, angle: float64(aside*17) + r.Range(-11, 11), bend: float64(aside*0.2) + r.Range(-0.2, 0.2),
 			length: geom.Lerp(128, 84, front) * r.Range(0.72, 1) * geom.Lerp(1, 0.78, aside*aside), width: r.Range(4, 6.4),
-			outline: strap, base: ramp(tone-0.12, greens...), tip: ramp(tone+0.45, greens...), fold: 0.12,
+			outline: strap, base: ramp(tone-0.2, greens...), tip: ramp(tone+0.5, greens...), fold: 0.12,
 		}
 		if i%13 == 0 {
 			l.tip = rgb(0xc4b874)

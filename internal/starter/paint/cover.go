@@ -25,19 +25,19 @@ const (
 // palette holds colours that can be told apart in a paint program, and that serve as the ground's with no colour map.
 var palette = color.Palette{
 	forest:    color.NRGBA{0x46, 0x60, 0x2c, 255},
-	thicket:   color.NRGBA{0x5a, 0x74, 0x32, 255},
-	grove:     color.NRGBA{0x7c, 0x7c, 0x40, 255},
-	riverbank: color.NRGBA{0x54, 0x84, 0x40, 255},
-	meadow:    color.NRGBA{0x78, 0x94, 0x42, 255},
-	paddy:     color.NRGBA{0x88, 0xb0, 0x40, 255},
-	sand:      color.NRGBA{0xb4, 0xa4, 0x78, 255},
-	dirt:      color.NRGBA{0x9c, 0x7c, 0x54, 255},
+	thicket:   color.NRGBA{0x58, 0x70, 0x2c, 255},
+	grove:     color.NRGBA{0x6c, 0x6c, 0x38, 255},
+	riverbank: color.NRGBA{0x4c, 0x74, 0x3c, 255},
+	meadow:    color.NRGBA{0x68, 0x84, 0x3c, 255},
+	paddy:     color.NRGBA{0x7c, 0x9c, 0x3c, 255},
+	sand:      color.NRGBA{0xa8, 0x9c, 0x74, 255},
+	dirt:      color.NRGBA{0x90, 0x74, 0x54, 255},
 	riverbed:  color.NRGBA{0x48, 0x64, 0x5c, 255},
 }
 
 // spot is how much of each cover there is at a point, from 0 to 1. Each lies over those before it.
 type spot struct {
-	bamboo, open, bank, paddy, sand, dirt float64
+	bamboo, open, bank, farm, paddy, sand, dirt float64
 }
 
 func (l *land) spot(x, z float64) spot {
@@ -52,11 +52,12 @@ func (l *land) spot(x, z float64) spot {
 		dirt:   ease(3.6, 1.8, road+float64(0.45*fray)),
 	}
 	if c.yard > 0 {
-		s.dirt = max(s.dirt, ease(4, -4, distance-c.yard+l.wave(14, x, z, 17, 4)+fray))
+		s.dirt = max(s.dirt, ease(4, -4, distance-c.yard+l.wave(14, x, z, 12, 4)+fray))
 	}
 	if c.paddies {
 		_, dyke := l.plot(x, z)
-		s.paddy = float64(ease(-4, -6, glade) * ease(10, 12, shore) * ease(8, 10, road) * ease(0.3, 1.2, dyke))
+		s.farm = ease(-4, -6, glade) * ease(10, 12, shore) * ease(8, 10, road)
+		s.paddy = s.farm * ease(0.3, 1.2, dyke)
 	}
 	return s
 }
@@ -99,6 +100,8 @@ func (l *land) canopy(x, z float64, s spot) material {
 	switch road := l.road.at(x, z); {
 	case road < 5.5:
 		return dirt
+	case s.farm > 0.5:
+		return paddy
 	case m == meadow && s.open < 0.9, m == forest && min(road-12, l.glade.at(x, z)-6) < 0:
 		return thicket
 	}
@@ -114,13 +117,14 @@ func (l *land) colour(x, z float64, s spot) geom.Vec3 {
 	patchy := ease(-1, 1, l.wave(20, x, z, 42, 0.8)+l.wave(21, x, z, 11, 0.45))
 	shore, road := l.shore.at(x, z), l.road.at(x, z)
 	tone, _ := l.plot(x, z)
-	earth := rgb(0x96764e).Lerp(rgb(0xa98c60), patchy)
-	c := rgb(0x47632c).Lerp(rgb(0x536632), patchy)
+	earth := rgb(0x84694a).Lerp(rgb(0x98805c), patchy)
+	c := rgb(0x3f5c2c).Lerp(rgb(0x545e32), patchy)
 	c = c.Lerp(rgb(0x627636).Lerp(rgb(0x767a3e), patchy), s.bamboo)
-	c = c.Lerp(rgb(0x527c32).Lerp(rgb(0x6a8a3a), patchy), s.bank)
-	c = c.Lerp(rgb(0x62883a).Lerp(rgb(0x8a9a48), patchy), s.open)
-	c = c.Lerp(rgb(0x649636).Lerp(rgb(0xa4b24c), tone), s.paddy)
-	c = c.Lerp(rgb(0x7d7250).Lerp(rgb(0xb8a678), ease(-0.5, 2.5, shore)), s.sand)
+	c = c.Lerp(rgb(0x486e30).Lerp(rgb(0x5c7a36), patchy), s.bank)
+	c = c.Lerp(rgb(0x4c7032).Lerp(rgb(0x768440), patchy), s.open)
+	c = c.Lerp(rgb(0x7c7648), s.farm)
+	c = c.Lerp(rgb(0x4a8034).Lerp(rgb(0x949c44), tone), s.paddy)
+	c = c.Lerp(rgb(0x6e664a).Lerp(rgb(0xa4966e), ease(-0.5, 2.5, shore)), s.sand)
 	c = c.Lerp(rgb(0x47553c), ease(0, -8, shore))
 	c = c.Lerp(earth, max(s.dirt, float64(0.25*ease(7, 2, road))))
 	return c.Scale(1 + l.wave(22, x, z, 3.2, 0.035))

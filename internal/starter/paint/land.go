@@ -31,7 +31,7 @@ func survey(p plan) *land {
 		return min(l.shore.at(x, z), float64(0.45*l.shore.at(x, z))+float64(0.7*l.road.at(x, z)))
 	}).blur(9)
 	rough := newField(p.size, func(x, z float64) float64 { return l.levelClearings(x, z, l.hill(x, z, inland.at(x, z))) })
-	graded := rough.blur(4)
+	graded := rough.blur(5)
 	l.height = newField(p.size, func(x, z float64) float64 {
 		y := geom.Lerp(graded.at(x, z), rough.at(x, z), ease(4, 14, l.road.at(x, z)))
 		shore := l.shore.at(x, z)
@@ -54,7 +54,7 @@ func (l *land) hill(x, z, inland float64) float64 {
 
 func (l *land) levelClearings(x, z, y float64) float64 {
 	for _, c := range l.clearings {
-		y = geom.Lerp(c.height, y, ease(float64(c.radius*0.8), c.radius+45, geom.Hypot(x-c.at[0], z-c.at[1])))
+		y = geom.Lerp(c.height, y, ease(float64(c.radius*0.8), c.radius+55, geom.Hypot(x-c.at[0], z-c.at[1])))
 	}
 	return y
 }

@@ -32,7 +32,7 @@ type clearing struct {
 // plans are by folder. The zones, placements and objects there are set to match.
 var plans = map[string]plan{
 	"configs/jungle": {
-		seed: 3, size: 768, pixels: 768, colourMap: true, hills: 88, riverWidth: 24,
+		seed: 3, size: 768, pixels: 768, colourMap: true, hills: 78, riverWidth: 24,
 		river: orb.LineString{
 			{440, -40}, {405, 35}, {430, 105}, {505, 150}, {535, 225}, {495, 295}, {420, 335}, {385, 400},
 			{415, 470}, {495, 495}, {555, 545}, {555, 620}, {500, 675}, {490, 740}, {520, 810},
@@ -43,7 +43,7 @@ var plans = map[string]plan{
 		},
 		clearings: []clearing{
 			{at: orb.Point{300, 120}, radius: 50, height: 16},
-			{at: orb.Point{324, 388}, radius: 52, height: 13, yard: 17},
+			{at: orb.Point{322, 388}, radius: 54, height: 13, yard: 19},
 			{at: orb.Point{450, 235}, radius: 58, height: 12, paddies: true},
 			{at: orb.Point{385, 295}, radius: 48, height: 12, paddies: true},
 			{at: orb.Point{412, 590}, radius: 50, height: 13},
