@@ -91,9 +91,12 @@ func (s *stage) view(ctx context.Context, o Options) (*image.RGBA, error) {
 		return nil, err
 	}
 	sh.reflection = sync.OnceValues(func() (*pass, error) { return sh.drawReflection(ctx) })
-	direct := &pass{shot: sh, samples: samplesAcross, canvas: chart.NewCanvas(o.Width, o.Height)}
+	direct := &pass{shot: sh, samples: samplesAcross, canvas: chart.NewCanvas(o.Width, o.Height), relief: make([]float32, o.Width*o.Height)}
 	direct.lens = newLens(o.Eye, o.LookAt, o.FOV, o.Width*samplesAcross, o.Height*samplesAcross, s.build.Mirrored)
 	if err := direct.draw(ctx); err != nil {
+		return nil, err
+	}
+	if err := direct.occlude(ctx); err != nil {
 		return nil, err
 	}
 	direct.annotate()

@@ -23,6 +23,7 @@ type instance struct {
 	from, to uint16
 	ground   bool
 	tint     scenery.Tint
+	shade    float32
 	dye      scenery.Color // black for none
 	sun      [3]float32    // in the mesh's own axes
 }
@@ -87,7 +88,7 @@ func (p *pass) addPatch(list []instance, layer *built.Layer, from *built.Patch) 
 			place.X, place.Y, place.Z = place.X.Scale(far), place.Y.Scale(far), place.Z.Scale(far)
 			drawn, blend = 1, far
 		}
-		in := instance{tint: scenery.TintOf(&p.build.Sun, layer, plant, float32(blend))}
+		in := instance{tint: scenery.TintOf(&p.build.Sun, layer, plant, float32(blend)), shade: float32(plant.Shade) / 255}
 		split, end := uint16(min(low, drawn)*256+0.5), uint16(drawn*256+0.5)
 		var err error
 		if split > 0 {

@@ -13,7 +13,7 @@ import (
 
 const (
 	// samplesAcross is the samples along each side of a pixel.
-	samplesAcross = 2
+	samplesAcross = 3
 	// tileSide is in samples. A tile's depths fit a core's cache.
 	tileSide = 192
 )
@@ -25,6 +25,7 @@ type pass struct {
 	samples int // along each side of a pixel
 	mirror  bool
 	canvas  *chart.Canvas
+	relief  []float32 // the mean nearness of each pixel; nil in a mirror
 }
 
 func (p *pass) draw(ctx context.Context) error {

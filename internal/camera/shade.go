@@ -10,7 +10,6 @@ import (
 
 // sight is a pixel's line of sight.
 type sight struct {
-	x, y   float64   // in the picture, in samples
 	ray    geom.Vec3 // goes one metre deeper
 	length float64   // of ray
 	haze   scenery.Color
@@ -22,7 +21,8 @@ func (t *tile) shade() error {
 	for top := 0; top < t.bounds.Dy(); top += n {
 		for left := 0; left < t.bounds.Dx(); left += n {
 			x, y := t.bounds.Min.X+left, t.bounds.Min.Y+top
-			color, err := t.shadePixel(left, top, t.sightAt(float64(x)+float64(n)/2, float64(y)+float64(n)/2))
+			s := t.sightAt(float64(x)+float64(n)/2, float64(y)+float64(n)/2)
+			color, err := t.shadePixel(left, top, &s)
 			if err != nil {
 				return err
 			}
@@ -33,8 +33,8 @@ func (t *tile) shade() error {
 	return nil
 }
 
-func (p *pass) sightAt(x, y float64) *sight {
-	s := &sight{x: x, y: y, ray: p.lens.ray(x, y)}
+func (p *pass) sightAt(x, y float64) sight {
+	s := sight{ray: p.lens.ray(x, y)}
 	s.length = s.ray.Len()
 	s.haze = p.sky.haze(s.ray.Scale(1 / s.length))
 	return s
@@ -48,7 +48,7 @@ func (t *tile) shadePixel(left, top int, s *sight) (scenery.Color, error) {
 		count   float32
 	}
 	var groups [samplesAcross * samplesAcross]group
-	used, water := 0, t.waterNearness(s)
+	used, water, nearness := 0, t.waterNearness(s), float32(0)
 	for y := top; y < top+t.samples; y++ {
 		for i := y*tileSide + left; i < y*tileSide+left+t.samples; i++ {
 			g := group{surface: t.seen[i], wet: t.nearness[i] < water, first: i}
@@ -60,7 +60,11 @@ func (t *tile) shadePixel(left, top int, s *sight) (scenery.Color, error) {
 				groups[at], used = g, used+1
 			}
 			groups[at].count++
+			nearness += max(t.nearness[i], water)
 		}
+	}
+	if t.relief != nil {
+		t.relief[(t.bounds.Min.Y+top)/t.samples*t.Width+(t.bounds.Min.X+left)/t.samples] = nearness / float32(t.samples*t.samples)
 	}
 	var sum scenery.Color
 	for _, g := range groups[:used] {
@@ -109,13 +113,35 @@ func (p *pass) blur(s *sight, depth float64, normal geom.Vec3) float64 {
 func (p *pass) groundColor(s *sight, depth float64) scenery.Color {
 	g, at := p.ground, p.lens.eye.Add(s.ray.Scale(depth))
 	normal := g.Normal(at.X, at.Z, depth*float64(p.samples)/p.lens.focal)
-	color := g.Albedo(at.X, at.Z, p.blur(s, depth, normal))
+	blur, shade := p.blur(s, depth, normal), p.shadeAt(at.X, at.Z)
+	color := g.Albedo(at, blur).Scale(grit(at, g.Sun, blur))
 	if p.Show.Has(preview.Shadow) {
 		color = clay
 	}
 	// The ground is darker where the water wets it.
 	color = color.Scale(0.8 + 0.2*scenery.Step(0, 0.25, float32(min(at.Y-g.Water, 1))))
-	return g.Shaded(color, p.shadeAt(at.X, at.Z)).Mul(scenery.Light(float32(normal.Dot(g.Sun))))
+	return g.Shaded(color, shade).Lit(light(float32(normal.Dot(g.Sun)), shade))
+}
+
+// grit returns the light and dark of clods and small stones, which only the nearest ground shows.
+func grit(at, sun geom.Vec3, blur float64) float32 {
+	if blur > 0.08 {
+		return 1
+	}
+	x, z := (at.X+at.Y*0.8)*7, (at.Z-at.Y*0.6)*7
+	relief := func(x, z float64) float32 {
+		clods := scenery.Fractal(x, z, blur*12.5, 4, 0.62)
+		return clods + 0.9*scenery.Step(0.72, 0.9, clods)
+	}
+	return 1 + 0.13*geom.Clamp(relief(x, z)-relief(x+sun.X*0.22, z+sun.Z*0.22), -1.3, 1.3)
+}
+
+// skylight is what the open sky adds to something in the shade, so that a forest is not black inside.
+var skylight = scenery.Color{R: 0.56, G: 0.50, B: 0.28}
+
+// light returns what falls on a surface. facing is the cosine between its normal and the sun.
+func light(facing, shade float32) scenery.Color {
+	return scenery.Light(facing).Add(skylight.Scale(shade))
 }
 
 // clay is the colour of everything when only the shadow is to be seen.
@@ -137,7 +163,7 @@ func (t *tile) meshColor(on *surface, sample int, depth float64) scenery.Color {
 	if t.Show.Has(preview.Shadow) {
 		color = clay
 	}
-	color = on.tint.Of(color).Mul(scenery.Light(facing))
+	color = on.tint.Of(color).Lit(light(facing, on.shade))
 	if on.dye != (scenery.Color{}) {
 		return color.Dyed(on.dye)
 	}

@@ -49,9 +49,9 @@ func (m *Map) Pixels(metres float64) float64 { return float64(metres * m.Scale) 
 // Project returns where a point of the ground is in the picture.
 func (m *Map) Project(x, z float64) Point {
 	if m.Mirrored {
-		return Point{float64((x - m.Area.X0) * m.Scale), float64((m.Area.Z1 - z) * m.Scale)}
+		return Point{m.Pixels(x - m.Area.X0), m.Pixels(m.Area.Z1 - z)}
 	}
-	return Point{float64((x - m.Area.X0) * m.Scale), float64((z - m.Area.Z0) * m.Scale)}
+	return Point{m.Pixels(x - m.Area.X0), m.Pixels(z - m.Area.Z0)}
 }
 
 // Ground undoes Project.

@@ -40,6 +40,9 @@ func (t *tile) addFigure(f figure) {
 	side := t.Pixels(f.side * f.place.Z.Len())
 	f.exact = f.exact || up.Y < 0.3 || up.Y < 0.85 && side > 12 || side > spriteSide && !f.upright
 	f.top, f.sun = box.Max.Y, geom.Vec3{X: sun.Dot(f.place.X.Unit()), Y: sun.Dot(up), Z: sun.Dot(f.place.Z.Unit())}.To32()
+	// The hill's own light shows through a forest that hides the ground.
+	hill := 1 + float32(geom.Clamp(t.facing(f.place.Origin.X, f.place.Origin.Z, 12), -0.8, 0.4)*0.33)
+	f.tint.Times, f.tint.Plus = f.tint.Times.Scale(hill), f.tint.Plus.Scale(hill)
 	t.figures = append(t.figures, f)
 }
 
@@ -113,7 +116,7 @@ func (t *tile) cover(x, y int, f *figure, seen *texel, rise float32) {
 	per, share := 1/seen.cover, seen.cover
 	height := float32(f.place.Origin.Y) + float32(seen.height*per*rise)
 	facing := float32(seen.nx*f.sun[0]) + float32(seen.ny*f.sun[1]) + float32(seen.nz*f.sun[2])
-	color := f.tint.Of(seen.color.Scale(per)).Mul(scenery.Light(facing * per))
+	color := f.tint.Of(seen.color.Scale(per)).Lit(scenery.Light(facing * per))
 	switch {
 	case f.manual:
 		p.color, p.cover = p.color.Mix(color.Dyed(scenery.FromInk(Yellow)), min(share*1.5, 1)), float32(p.cover*(1-share))

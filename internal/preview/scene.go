@@ -2,7 +2,6 @@ package preview
 
 import (
 	"context"
-	"image"
 	"slices"
 	"sync"
 
@@ -58,8 +57,9 @@ func (p *picture) drawScene(ctx context.Context) ([]mark, error) {
 		return nil, err
 	}
 	s.addKeys()
+	sunward, around := s.probes()
 	return slices.Concat(marks...), scenery.Each(ctx, workers, len(tiles), func(i int) error {
-		s.relieve(tiles[i])
+		s.relieve(tiles[i], sunward, around)
 		return nil
 	})
 }
@@ -106,17 +106,19 @@ func Part(layer *built.Layer) Layers {
 func (s *scene) addKeys() {
 	for _, layer := range s.build.Layers {
 		var color scenery.Color
+		var area float32
 		total := 0
 		for _, region := range s.build.Regions {
 			for i, tally := range s.build.Part(region, layer).Tallies {
-				color = color.Add(s.sprites[s.meshOf(&layer.Kinds[i])].color.Scale(float32(tally.Plants)))
-				total += tally.Plants
+				seen := s.sprites[s.meshOf(&layer.Kinds[i])]
+				covered := float32(float32(tally.Plants) * (seen.area + 1e-6))
+				color, area, total = color.Add(seen.color.Scale(covered)), area+covered, total+tally.Plants
 			}
 		}
 		if total == 0 || s.options.Hide.Has(Part(layer)) {
 			continue
 		}
-		key := chart.Key{Shape: chart.Dot, Color: color.Scale(1.15 / float32(total)).Ink(), Text: layer.Name}
+		key := chart.Key{Shape: chart.Dot, Color: color.Scale(1.1 / area).Ink(), Text: layer.Name}
 		if Part(layer) == Grass {
 			key.Shape = chart.Square
 		}
@@ -127,54 +129,5 @@ func (s *scene) addKeys() {
 	}
 	if s.build.Ground.WaterLevel != nil && !s.options.Show.Has(Materials|Density|Shadow) && slices.Contains(s.heights, float32(s.ground.Water)) {
 		s.keys = append(s.keys, chart.Key{Color: s.ground.Submerged(scenery.Shallows, 2, 0).Ink(), Text: "water"})
-	}
-}
-
-// relieve gives the canopy its depth: it darkens crowns where higher ones hide the sun or the sky.
-// The baked shadow cannot, since it is the ground's.
-func (s *scene) relieve(bounds image.Rectangle) {
-	type probe struct {
-		x, y int
-		rise float32 // what is higher than this there is in the way
-	}
-	var sunward, around []probe
-	sun, down := s.ground.Sun, 1.0
-	if s.Mirrored {
-		down = -1
-	}
-	pixels := func(metres float64) int { return geom.Floor(s.Pixels(metres) + 0.5) }
-	if flat := geom.Hypot(sun.X, sun.Z); flat > 0.01 {
-		for _, reach := range []float64{0.8, 1.7, 3, 4.6, 6.5, 9} {
-			sunward = append(sunward, probe{pixels(reach * sun.X / flat), pixels(reach * down * sun.Z / flat), float32(reach * sun.Y / flat)})
-		}
-	}
-	for i := range 6 {
-		sin, cos := geom.SinCos(float64(60*i + 15))
-		reach := float64(1 + i%2*2)
-		around = append(around, probe{pixels(reach * cos), pixels(reach * sin), float32(reach * 0.3)})
-	}
-	width, height := s.Rect.Dx(), s.Rect.Dy()
-	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
-		for x := bounds.Min.X; x < bounds.Max.X; x++ {
-			raised := s.raised[y*width+x]
-			if raised == 0 {
-				continue
-			}
-			own := s.heights[y*width+x]
-			over := func(p probe) float32 {
-				return s.heights[geom.Clamp(y+p.y, 0, height-1)*width+geom.Clamp(x+p.x, 0, width-1)] - own - p.rise
-			}
-			var sunless, skyless float32
-			for _, p := range sunward {
-				sunless += geom.Clamp(float32(over(p)*0.3), 0, 0.5)
-			}
-			for _, p := range around {
-				skyless += geom.Clamp(float32(over(p)*0.02), 0, 0.06)
-			}
-			pixel := s.Pix[y*s.Stride+4*x:]
-			shade := (float32(min(sunless, 1)*0.5) + skyless) * float32(raised) / 255
-			ink := s.ground.Shaded(scenery.FromBytes([3]uint8(pixel)), shade).Ink()
-			pixel[0], pixel[1], pixel[2] = ink.R, ink.G, ink.B
-		}
 	}
 }

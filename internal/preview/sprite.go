@@ -22,6 +22,20 @@ func (t *texel) add(u *texel, share float32) {
 	t.nz += float32(u.nz * share)
 }
 
+// blend sets t to the texel at (u, v) in the square of four others.
+func (t *texel) blend(a, b, c, d *texel, u, v float32) {
+	wa, wb, wc, wd := (1-u)*(1-v), u*(1-v), (1-u)*v, u*v
+	mix := func(a, b, c, d float32) float32 { return float32(a*wa) + float32(b*wb) + float32(c*wc) + float32(d*wd) }
+	if t.cover = mix(a.cover, b.cover, c.cover, d.cover); t.cover == 0 {
+		return
+	}
+	t.color.R = mix(a.color.R, b.color.R, c.color.R, d.color.R)
+	t.color.G = mix(a.color.G, b.color.G, c.color.G, d.color.G)
+	t.color.B = mix(a.color.B, b.color.B, c.color.B, d.color.B)
+	t.height = mix(a.height, b.height, c.height, d.height)
+	t.nx, t.ny, t.nz = mix(a.nx, b.nx, c.nx, d.nx), mix(a.ny, b.ny, c.ny, d.ny), mix(a.nz, b.nz, c.nz, d.nz)
+}
+
 // sheet is a grid of texels.
 type sheet struct {
 	width, height int
@@ -63,6 +77,11 @@ func (s *sheet) sample(t *texel, u, v float32) bool {
 	column, row := int(u), int(v)
 	u, v = u-float32(column), v-float32(row)
 	*t = texel{}
+	if column > 0 && row > 0 && column < s.width && row < s.height {
+		at := row*s.width + column
+		t.blend(&s.texels[at-s.width-1], &s.texels[at-s.width], &s.texels[at-1], &s.texels[at], u, v)
+		return t.cover > 0.01
+	}
 	for i, share := range [4]float32{(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v} {
 		if x, y := column-1+i&1, row-1+i>>1; uint(x) < uint(s.width) && uint(y) < uint(s.height) {
 			if near := &s.texels[y*s.width+x]; near.cover > 0 {

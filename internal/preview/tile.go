@@ -18,6 +18,7 @@ import (
 type pixel struct {
 	color  scenery.Color
 	floor  float32 // the ground's height
+	facing float32 // see tile.facing
 	height float32
 	cover  float32 // the share that figures cover
 }
@@ -27,6 +28,7 @@ type tile struct {
 	*scene
 	bounds  image.Rectangle
 	pixels  []pixel
+	lattice []float32
 	specks  []speck
 	figures []figure
 	marks   []mark
@@ -50,35 +52,59 @@ func (t *tile) draw(ctx context.Context, bounds image.Rectangle) error {
 		t.addFigure(figure{sprite: t.sprites[object.Mesh], place: object.Transform(), tint: scenery.Untinted, id: uint64(i), exact: true})
 	}
 	t.drawFigures()
-	for i, p := range t.pixels {
-		x, y := bounds.Min.X+i%bounds.Dx(), bounds.Min.Y+i/bounds.Dx()
-		ink, at := p.color.Ink(), y*t.Rect.Dx()+x
-		*(*[4]uint8)(t.Pix[4*at:]) = [4]uint8{ink.R, ink.G, ink.B, 255}
-		t.heights[at], t.raised[at] = p.height, uint8(min(p.cover, 1)*255)
+	for row := range bounds.Dy() {
+		for column, p := range t.pixels[row*bounds.Dx():][:bounds.Dx()] {
+			ink, at := p.color.Ink(), (bounds.Min.Y+row)*t.Rect.Dx()+bounds.Min.X+column
+			*(*[4]uint8)(t.Pix[4*at:]) = [4]uint8{ink.R, ink.G, ink.B, 255}
+			t.heights[at], t.raised[at] = p.height, uint8(geom.Clamp(p.cover, 0, 1)*255)
+		}
 	}
 	return nil
 }
 
 func (t *tile) drawGround() {
 	g, blur, level := t.ground, 1/t.Scale, t.build.Bounds().Grow(0.5/t.Scale)
-	// Slopes are lit against level ground, so that a low sun does not dim the whole map.
-	flat := float32(g.Sun.Y)
+	t.lightLattice()
 	t.pixels = t.pixels[:0]
 	for row := t.bounds.Min.Y; row < t.bounds.Max.Y; row++ {
 		for column := t.bounds.Min.X; column < t.bounds.Max.X; column++ {
 			x, z := t.Under(column, row)
 			y := g.Height(x, z)
-			color := outside
+			color, facing := outside, t.latticeAt(column-t.bounds.Min.X, row-t.bounds.Min.Y)
 			if level.Contains(x, z) {
-				shade, facing := t.shade.At(x, z), float32(g.Normal(x, z, blur).Dot(g.Sun))
-				color = g.Shaded(g.Albedo(x, z, blur), shade*0.85).Mul(scenery.Light(0.62 + float32((facing-flat)*1.3)))
+				shade := t.shade.At(x, z)
+				color = g.Shaded(g.Albedo(geom.Vec3{X: x, Y: y, Z: z}, blur), shade*0.8).Lit(scenery.Light(0.58 + facing))
 				if depth := float32(g.Water - y); depth > 0 {
 					color = color.Mix(g.Submerged(color, depth, shade), min(float32(depth*float32(t.Scale)*12), 1))
 				}
 			}
-			t.pixels = append(t.pixels, pixel{color: color, floor: float32(y), height: float32(max(y, g.Water))})
+			t.pixels = append(t.pixels, pixel{color: color, floor: float32(y), facing: facing, height: float32(max(y, g.Water))})
 		}
 	}
+}
+
+// facing returns how much more a slope faces the sun than level ground does, made stronger so that relief reads.
+// Lighting slopes against level ground keeps a low sun from dimming the whole map.
+func (t *tile) facing(x, z, blur float64) float32 {
+	return float32((t.ground.Normal(x, z, blur).Dot(t.ground.Sun) - t.ground.Sun.Y) * 1.4)
+}
+
+// latticeSide counts the points along a tile at which slopes are lit, one at every other pixel.
+const latticeSide = tileSide/2 + 1
+
+func (t *tile) lightLattice() {
+	t.lattice = slices.Grow(t.lattice[:0], latticeSide*latticeSide)[:latticeSide*latticeSide]
+	for row := range t.bounds.Dy()/2 + 1 {
+		for column := range t.bounds.Dx()/2 + 1 {
+			x, z := t.Under(t.bounds.Min.X+2*column, t.bounds.Min.Y+2*row)
+			t.lattice[row*latticeSide+column] = t.facing(x, z, 1/t.Scale)
+		}
+	}
+}
+
+func (t *tile) latticeAt(column, row int) float32 {
+	upper, lower := t.lattice[row/2*latticeSide:], t.lattice[(row+1)/2*latticeSide:]
+	return float32((upper[column/2] + upper[(column+1)/2] + lower[column/2] + lower[(column+1)/2]) * 0.25)
 }
 
 // speckSide is the width in pixels under which a plant is only a speck of its mean colour.
@@ -168,15 +194,12 @@ func (t *tile) addSpeck(at chart.Point, s *sprite, layer *built.Layer, plant *pa
 }
 
 func (t *tile) drawSpecks() {
-	flat := float32(t.ground.Sun.Y)
 	for i, sum := range t.specks {
 		if sum.area < 1e-6 {
 			continue
 		}
 		// A carpet of plants follows the slope that it grows on.
-		x, z := t.Under(t.bounds.Min.X+i%t.bounds.Dx(), t.bounds.Min.Y+i/t.bounds.Dx())
-		facing := float32(t.ground.Normal(x, z, 1/t.Scale).Dot(t.ground.Sun))
-		color := sum.color.Scale(1 / sum.area).Mul(scenery.Light(0.5 + float32((facing-flat)*1.3)))
+		color := sum.color.Scale(1 / sum.area).Lit(scenery.Light(0.5 + t.pixels[i].facing))
 		t.pixels[i].color = t.pixels[i].color.Mix(color, scenery.Saturate(float32(sum.area*1.4)))
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/scatter/scatter/internal/built"
 	"github.com/scatter/scatter/internal/chart"
+	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/world"
 )
 
@@ -82,8 +83,8 @@ func (p *picture) drawZone(zone *built.Zone, ink color.NRGBA) (anchor chart.Poin
 		if zone.Kind != world.RowZone {
 			p.Fill(lines, chart.Faint(ink, 60))
 		}
-		centre := shape.Bound().Center()
-		anchor = p.Project(centre[0], centre[1])
+		box := shape.Bound()
+		anchor = p.Project(geom.Lerp(box.Min[0], box.Max[0], 0.5), geom.Lerp(box.Min[1], box.Max[1], 0.5))
 	}
 	for _, line := range lines {
 		if p.draped {

@@ -45,8 +45,8 @@ func NewGround(b *built.Build) (*Ground, error) {
 }
 
 // Albedo returns the ground's own colour: its paint, smoothed, under a fine grain that the eye reads as soil and turf.
-func (g *Ground) Albedo(x, z, blur float64) Color {
-	u, v := float64(x*g.perMetreX), float64(z*g.perMetreZ)
+func (g *Ground) Albedo(at geom.Vec3, blur float64) Color {
+	u, v := float64(at.X*g.perMetreX), float64(at.Z*g.perMetreZ)
 	var paint Color
 	switch cells := float64(blur * g.perMetreX); {
 	case cells > 2:
@@ -63,10 +63,12 @@ func (g *Ground) Albedo(x, z, blur float64) Color {
 	default:
 		paint = g.painted(u, v)
 	}
-	patches := Fractal(float64(x*0.09), float64(z*0.09), blur*0.18, 3, 0.8)
-	grain := Fractal(float64(x*1.3), float64(z*1.3), blur*1.3, 6, 0.95)
+	// Height shifts the grain, which would otherwise run down a cliff in streaks.
+	x, z := at.X+float64(at.Y*0.8), at.Z-float64(at.Y*0.6)
+	patches := Fractal(float64(x*0.12), float64(z*0.12), blur*0.5, 3, 0.8)
+	grain := Fractal(float64(x*1.3), float64(z*1.3), blur*1.8, 5, 0.85)
 	// Light patches are drier, so yellower too.
-	return paint.Mul(Grey(1).Add(Color{0.06, 0.04, 0.02}.Scale(patches)).Add(Color{0.07, 0.062, 0.06}.Scale(grain)))
+	return paint.Mul(Grey(1).Add(Color{0.06, 0.04, 0.02}.Scale(patches)).Add(Color{0.06, 0.052, 0.05}.Scale(grain)))
 }
 
 func (g *Ground) painted(u, v float64) Color {

@@ -53,7 +53,22 @@ func (c Color) Mix(d Color, t float32) Color {
 func (c Color) Brightness() float32 { return float32(0.3*c.R) + float32(0.6*c.G) + float32(0.1*c.B) }
 
 // Dyed returns a dye with c's light and dark, so that a marked plant keeps its shape.
-func (c Color) Dyed(dye Color) Color { return dye.Scale(min(0.6+c.Brightness(), 1.05)) }
+func (c Color) Dyed(dye Color) Color { return dye.Scale(min(0.4+float32(1.1*c.Brightness()), 1.05)) }
+
+// Lit returns c under a light. Bright colours roll off and keep their hue, where they would otherwise burn out.
+func (c Color) Lit(light Color) Color {
+	const knee = 0.62
+	c = c.Mul(light)
+	peak := c.G
+	if c.R > peak {
+		peak = c.R
+	}
+	if peak <= knee {
+		return c
+	}
+	over := peak - knee
+	return c.Scale((knee + over/(1+float32(1.3*over))) / peak)
+}
 
 // Ink rounds c to an opaque colour.
 func (c Color) Ink() color.NRGBA { return color.NRGBA{toByte(c.R), toByte(c.G), toByte(c.B), 255} }
