@@ -120,7 +120,7 @@ func (p *pass) groundColor(s *sight, depth float64) scenery.Color {
 	}
 	// The ground is darker where the water wets it.
 	color = color.Scale(0.8 + 0.2*scenery.Step(0, 0.25, float32(min(at.Y-g.Water, 1))))
-	return g.Shaded(color, shade).Lit(light(float32(normal.Dot(g.Sun)), shade))
+	return g.Shaded(color, shade).Lit(light(float32(normal.Dot(g.Sun)), shade*0.4))
 }
 
 // grit returns the light and dark of clods and small stones, which only the nearest ground shows.

@@ -43,10 +43,11 @@ func (p *pass) waterColor(s *sight, bed scenery.Color, depth, bedDepth float64) 
 	// Light bends down into water, so its way to the bed is not much longer than the depth.
 	body := g.Submerged(bed, deep*float32(1.5+direction.Y/2), shade).Scale(0.9)
 
-	blur := p.blur(s, depth, geom.Up)
+	// A ripple moves the reflection less, the farther it is from the eye.
+	blur, tilt := p.blur(s, depth, geom.Up), 0.02/(1+depth/25)
 	normal := geom.Vec3{
-		X: 0.022 * float64(scenery.Fractal(at.X*0.5, at.Z*0.5, blur, 4, 0.8)), Y: 1,
-		Z: 0.022 * float64(scenery.Fractal(at.Z*0.5+50, at.X*0.5, blur, 4, 0.8)),
+		X: tilt * float64(scenery.Fractal(at.X*0.5, at.Z*0.5, blur, 4, 0.8)), Y: 1,
+		Z: tilt * float64(scenery.Fractal(at.Z*0.5+50, at.X*0.5, blur, 4, 0.8)),
 	}.Unit()
 	facing := -direction.Dot(normal)
 	bounced := direction.Add(normal.Scale(2 * facing))

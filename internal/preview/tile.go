@@ -73,7 +73,7 @@ func (t *tile) drawGround() {
 			color, facing := outside, t.latticeAt(column-t.bounds.Min.X, row-t.bounds.Min.Y)
 			if level.Contains(x, z) {
 				shade := t.shade.At(x, z)
-				color = g.Shaded(g.Albedo(geom.Vec3{X: x, Y: y, Z: z}, blur), shade*0.8).Lit(scenery.Light(0.58 + facing))
+				color = g.Shaded(g.Albedo(geom.Vec3{X: x, Y: y, Z: z}, blur), shade*0.8).Lit(scenery.Light(0.5 + facing))
 				if depth := float32(g.Water - y); depth > 0 {
 					color = color.Mix(g.Submerged(color, depth, shade), min(float32(depth*float32(t.Scale)*12), 1))
 				}
@@ -199,7 +199,7 @@ func (t *tile) drawSpecks() {
 			continue
 		}
 		// A carpet of plants follows the slope that it grows on.
-		color := sum.color.Scale(1 / sum.area).Lit(scenery.Light(0.5 + t.pixels[i].facing))
+		color := sum.color.Scale(1 / sum.area).Lit(scenery.Light(0.44 + t.pixels[i].facing))
 		t.pixels[i].color = t.pixels[i].color.Mix(color, scenery.Saturate(float32(sum.area*1.4)))
 	}
 }

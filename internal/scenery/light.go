@@ -84,7 +84,7 @@ func toByte(v float32) uint8 {
 }
 
 // wrap is how far round a surface the sun reaches, as it does through leaves.
-const wrap = 0.45
+const wrap = 0.35
 
 // lights holds ambient + sun × wrapped N·L, a cool sky and a warm sun, for N·L from −1 to 1.
 var lights = func() (table [513]Color) {
@@ -92,7 +92,7 @@ var lights = func() (table [513]Color) {
 		sun := max(0, (float64(float64(i)/256)-1+wrap)/(1+wrap))
 		// The root turns a multiplier of light into one of sRGB values, nearly.
 		channel := func(ambient, direct float64) float32 { return float32(math.Sqrt(ambient + float64(direct*sun))) }
-		table[i] = Color{channel(0.42, 1.22), channel(0.52, 1.06), channel(0.56, 0.74)}
+		table[i] = Color{channel(0.36, 1.5), channel(0.47, 1.3), channel(0.54, 0.86)}
 	}
 	return table
 }()
