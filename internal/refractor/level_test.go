@@ -166,21 +166,21 @@ func TestSharedLevelsWarnOnlyOfTheMissingMesh(t *testing.T) {
 }
 
 func FuzzCon(f *testing.F) {
-	f.Add(wildObjects, gametest.Objects)
-	f.Add("run sub/trees\nrun ../outside", "run ..\\StaticObjects\ninclude /levels/x/sub/trees.con")
-	dir := gametest.Write(f, map[string]string{"sub/trees.con": "", "../outside.con": "Object.create a"})
-	f.Fuzz(func(t *testing.T, first, second string) {
-		for name, text := range map[string]string{ObjectsFile: first, "sub/trees.con": second} {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		folder := openFolder(dir, nil)
-		for _, o := range folder.readObjects() {
-			if !(math.Abs(o.at[0]+o.rotation[0]+o.scale[0]) <= 3*largest) {
+	f.Add(wildObjects)
+	f.Add("run loop\nrun ../outside\ninclude /levels/x/sub/trees.con\nrun sub\\..\\..\\outside")
+	f.Add("if 1 != 1\nelseIf 0\nelse\nObject.geometry.scale 2\nendIf\nreturn")
+	dir := gametest.Write(f, map[string]string{
+		"sub/trees.con": gametest.Objects, "loop.con": "run sub/loop", "sub/loop.con": `run ..\Loop`, "../outside.con": "Object.create a",
+	})
+	f.Fuzz(func(t *testing.T, text string) {
+		folder := &folder{dir: dir, roots: []string{dir}}
+		reader := conReader{folder: folder, problems: &folder.problems, do: func(c command) {
+			var o staticObject
+			if folder.setProperty(&o, c); !(math.Abs(o.at[0]+o.rotation[0]+o.scale[0]) <= largest) {
 				t.Fatalf("%+v", o)
 			}
-		}
+		}}
+		reader.read(filepath.Join(dir, ObjectsFile), text)
 		for _, path := range folder.files {
 			if !strings.HasPrefix(path, dir) {
 				t.Fatalf("read %s, outside the level", path)
