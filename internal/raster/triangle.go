@@ -4,6 +4,7 @@ package raster
 
 import (
 	"image"
+	"math/bits"
 
 	"github.com/scatter/scatter/internal/geom"
 )
@@ -20,10 +21,11 @@ type Point struct{ X, Y int32 }
 
 // Snap returns the Point for a place in pixels. Pixel (0, 0) covers 0 to 1 on both axes.
 func Snap(x, y float64) Point {
-	return Point{snap(x), snap(y)}
+	return Point{SnapOne(x), SnapOne(y)}
 }
 
-func snap(v float64) int32 {
+// SnapOne is Snap for one coordinate.
+func SnapOne(v float64) int32 {
 	const bias = 2 * farthest * one // truncating a positive number rounds down
 	return int32(int64(float64(geom.Clamp(v, -farthest, farthest)*one)+(bias+0.5)) - bias - one/2)
 }
@@ -49,6 +51,11 @@ type Triangle struct {
 func Misses(a, b, c Point) bool {
 	return (min(a.X, b.X, c.X)+one-1)>>subBits > max(a.X, b.X, c.X)>>subBits ||
 		(min(a.Y, b.Y, c.Y)+one-1)>>subBits > max(a.Y, b.Y, c.Y)>>subBits
+}
+
+// Between returns the pixels first ≤ i < end, out of count, whose centres lie between three coordinates.
+func Between(a, b, c int32, count int) (first, end int) {
+	return max(int(min(a, b, c)+one-1)>>subBits, 0), min(int(max(a, b, c))>>subBits+1, count)
 }
 
 // Setup prepares a triangle, and reports whether it may cover a pixel in clip.
@@ -106,6 +113,20 @@ func (t *Triangle) Span(y int) (x0, x1 int) {
 		}
 	}
 	return x0, x1
+}
+
+// Covered returns which of some pixels the triangle covers. Bit i stands for pixel (x+i, y).
+func (t *Triangle) Covered(x, y int, pixels uint64) uint64 {
+	if pixels == 0 {
+		return 0
+	}
+	p, q, r := &t.edges[0], &t.edges[1], &t.edges[2]
+	u, v, w := p.at(x, y)-p.least, q.at(x, y)-q.least, r.at(x, y)-r.least
+	for rest := pixels; rest != 0; rest &= rest - 1 {
+		i := int64(bits.TrailingZeros64(rest))
+		pixels &^= uint64((u+p.perX*i)|(v+q.perX*i)|(w+r.perX*i)) >> 63 << (i & 63)
+	}
+	return pixels
 }
 
 func (e *edge) at(x, y int) int64 { return e.origin + e.perX*int64(x) + e.perY*int64(y) }

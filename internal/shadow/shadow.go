@@ -50,87 +50,6 @@ func (s *Sun) Area(texels image.Rectangle) geom.Rect {
 	return geom.Rect{X0: at(texels.Min.X), Z0: at(texels.Min.Y), X1: at(texels.Max.X), Z1: at(texels.Max.Y)}
 }
 
-// Foot is a plant that asks how far it stands in the shadow of others.
-type Foot struct {
-	At    geom.Vec3
-	ID    uint64 // the caster with this ID does not count
-	Shade *uint8 // takes the answer
-}
-
-// Baker holds the memory for baking, for one goroutine.
-type Baker struct {
-	*Sun
-	depth depthMap
-	hills hillMap
-	shade image.Gray
-}
-
-// Bake returns the shade of some texels, or nil if all are in the sun. The picture is valid until the next call.
-// It also answers for the feet that stand on those texels.
-func (b *Baker) Bake(texels image.Rectangle, casters []Caster, feet []Foot) *image.Gray {
-	b.shade = image.Gray{Pix: b.shade.Pix[:0], Stride: texels.Dx(), Rect: texels}
-	b.bake(texels, casters, feet)
-	if len(b.shade.Pix) == 0 {
-		return nil
-	}
-	return &b.shade
-}
-
-func (b *Baker) bake(texels image.Rectangle, casters []Caster, feet []Foot) {
-	const mostTexels, mostSamples = 400 * 400, 2 << 20
-	area := b.Area(texels)
-	feet = feetIn(area, feet)
-	box := b.Receiver(area, feet)
-	casters = b.Touching(box, casters)
-	samples := b.samplesOver(box)
-	if count := texels.Dx() * texels.Dy(); count > mostTexels || count > 1 && len(casters) > 0 && samples.Dx()*samples.Dy() > mostSamples {
-		first, second := halves(texels)
-		b.bake(first, casters, feet)
-		b.bake(second, casters, feet)
-		return
-	}
-	b.hills.sweep(b.Sun, area)
-	b.depth.draw(b.Sun, samples, box.Min.Y, casters)
-	if len(casters) == 0 && !b.hills.shaded {
-		return
-	}
-	for y := texels.Min.Y; y < texels.Max.Y; y++ {
-		b.shadeRow(y, texels.Min.X, texels.Max.X)
-	}
-	self := make(map[uint64]uint32, len(casters))
-	for i := range casters {
-		self[casters[i].ID] = uint32(i + 1)
-	}
-	for _, foot := range feet {
-		at, ground := foot.At, b.ground.Height(foot.At.X, foot.At.Z)
-		at.Y = max(at.Y, ground)
-		*foot.Shade = combine(b.depth.hidden(b.view.Point(at), self[foot.ID]), b.hills.at(at.X, at.Z, at.Y-ground))
-	}
-}
-
-func (b *Baker) shadeRow(y, x0, x1 int) {
-	z := float64((float64(y) + 0.5) * b.texel)
-	for i := x0; i < x1; i++ {
-		x := float64((float64(i) + 0.5) * b.texel)
-		hidden, hill := 0, b.hills.at(x, z, 0)
-		if hill < 1 && len(b.depth.samples) > 0 {
-			hidden = b.depth.hidden(b.view.Point(geom.Vec3{X: x, Y: b.ground.Height(x, z), Z: z}), 0)
-		}
-		if shade := combine(hidden, hill); shade != 0 {
-			if len(b.shade.Pix) == 0 {
-				b.shade.Pix = append(b.shade.Pix, make([]uint8, b.shade.Rect.Dx()*b.shade.Rect.Dy())...)
-			}
-			b.shade.Pix[b.shade.PixOffset(i, y)] = shade
-		}
-	}
-}
-
-// combine takes how many of four samples meshes hide, and the share of the sun that hills hide.
-func combine(hidden int, hill float64) uint8 {
-	light := float64(4-hidden) * (1 - hill)
-	return uint8(Levels-0.5-float64(light*((Levels-1)/4.0))) * (255 / (Levels - 1))
-}
-
 // Receiver returns a box around an area's ground and the feet on it.
 func (s *Sun) Receiver(area geom.Rect, feet []Foot) geom.Box {
 	low, high := s.ground.Range(area)
@@ -179,26 +98,4 @@ func (s *Sun) swept(area geom.Rect, distance float64) geom.Rect {
 func (s *Sun) moved(area geom.Rect, distance float64) geom.Rect {
 	dx, dz := float64(s.towardX*distance), float64(s.towardZ*distance)
 	return geom.Rect{X0: area.X0 + dx, Z0: area.Z0 + dz, X1: area.X1 + dx, Z1: area.Z1 + dz}
-}
-
-func feetIn(area geom.Rect, feet []Foot) []Foot {
-	var inside []Foot
-	for _, foot := range feet {
-		if area.Contains(foot.At.X, foot.At.Z) {
-			inside = append(inside, foot)
-		}
-	}
-	return inside
-}
-
-func halves(r image.Rectangle) (first, second image.Rectangle) {
-	first, second = r, r
-	if r.Dx() > r.Dy() {
-		first.Max.X = r.Min.X + r.Dx()/2
-		second.Min.X = first.Max.X
-	} else {
-		first.Max.Y = r.Min.Y + r.Dy()/2
-		second.Min.Y = first.Max.Y
-	}
-	return first, second
 }

@@ -1,0 +1,145 @@
+package shadow
+
+import (
+	"image"
+
+	"github.com/scatter/scatter/internal/geom"
+)
+
+// Foot is a plant that asks how far it stands in the shadow of others.
+type Foot struct {
+	At    geom.Vec3
+	ID    uint64 // the caster with this ID does not count
+	Shade *uint8 // takes the answer
+}
+
+// Baker holds the memory for baking, for one goroutine.
+type Baker struct {
+	*Sun
+	depth     depthMap
+	hills     hillMap
+	shade     image.Gray
+	questions []pending
+}
+
+// Bake returns the shade of some texels, or nil if nothing can shade them. The picture is valid until the next call.
+// It also answers for the feet that stand on those texels.
+func (b *Baker) Bake(texels image.Rectangle, casters []Caster, feet []Foot) *image.Gray {
+	b.shade = image.Gray{Pix: b.shade.Pix[:0], Stride: texels.Dx(), Rect: texels}
+	b.bake(texels, casters, feet)
+	if len(b.shade.Pix) == 0 {
+		return nil
+	}
+	return &b.shade
+}
+
+func (b *Baker) bake(texels image.Rectangle, casters []Caster, feet []Foot) {
+	const mostTexels, mostSamples = 400 * 400, 2 << 20
+	area := b.Area(texels)
+	feet = feetIn(area, feet)
+	box := b.Receiver(area, feet)
+	casters = b.Touching(box, casters)
+	samples := b.samplesOver(box)
+	if count := texels.Dx() * texels.Dy(); count > mostTexels || count > 1 && len(casters) > 0 && samples.Dx()*samples.Dy() > mostSamples {
+		first, second := halves(texels)
+		b.bake(first, casters, feet)
+		b.bake(second, casters, feet)
+		return
+	}
+	b.hills.sweep(b.Sun, area)
+	if len(casters) == 0 && !b.hills.shaded {
+		return
+	}
+	if len(casters) > 0 {
+		b.depth.reset(samples, box.Min.Y)
+	}
+	b.ask(texels, feet, len(casters) > 0)
+	if len(casters) > 0 {
+		b.depth.draw(b.Sun, casters)
+	}
+	b.answer(texels, casters, feet)
+}
+
+// ask finds the shadow of hills on each texel and foot, and if there are meshes, puts a question about them.
+func (b *Baker) ask(texels image.Rectangle, feet []Foot, meshes bool) {
+	b.questions = b.questions[:0]
+	for y := texels.Min.Y; y < texels.Max.Y; y++ {
+		for x := texels.Min.X; x < texels.Max.X; x++ {
+			at := geom.Vec3{X: float64((float64(x) + 0.5) * b.texel), Z: float64((float64(y) + 0.5) * b.texel)}
+			q := pending{hill: float32(b.hills.at(at.X, at.Z, 0))}
+			if q.asked = meshes && q.hill < 1; q.asked {
+				at.Y = b.ground.Height(at.X, at.Z)
+				q.question = b.depth.ask(b.view.Point(at), false)
+			}
+			b.questions = append(b.questions, q)
+		}
+	}
+	for _, foot := range feet {
+		at, ground := foot.At, b.ground.Height(foot.At.X, foot.At.Z)
+		at.Y = max(at.Y, ground)
+		q := pending{hill: float32(b.hills.at(at.X, at.Z, at.Y-ground)), asked: meshes}
+		if q.asked {
+			q.question = b.depth.ask(b.view.Point(at), true)
+		}
+		b.questions = append(b.questions, q)
+	}
+}
+
+// pending is a texel or a foot that waits for the casters to be drawn.
+type pending struct {
+	question
+	asked bool
+	hill  float32 // the share of the sun that hills hide
+}
+
+// answer takes the questions in the order in which they were asked.
+func (b *Baker) answer(texels image.Rectangle, casters []Caster, feet []Foot) {
+	if len(b.shade.Pix) == 0 {
+		b.shade.Pix = append(b.shade.Pix, make([]uint8, b.shade.Rect.Dx()*b.shade.Rect.Dy())...)
+	}
+	questions := b.questions
+	for y := texels.Min.Y; y < texels.Max.Y; y++ {
+		row := b.shade.Pix[b.shade.PixOffset(texels.Min.X, y):][:texels.Dx()]
+		for x := range row {
+			row[x] = b.shadeOf(&questions[x], 0)
+		}
+		questions = questions[len(row):]
+	}
+	numbers := make(map[uint64]uint32, len(casters))
+	for i := range casters {
+		numbers[casters[i].ID] = uint32(i + 1)
+	}
+	for i, foot := range feet {
+		*foot.Shade = b.shadeOf(&questions[i], numbers[foot.ID])
+	}
+}
+
+func (b *Baker) shadeOf(q *pending, self uint32) uint8 {
+	light := 4 * (1 - q.hill)
+	if q.asked {
+		light = float32(4-b.depth.hidden(q.question, self)) * (1 - q.hill)
+	}
+	return uint8(Levels-0.5-float32(light*((Levels-1)/4.0))) * (255 / (Levels - 1))
+}
+
+func feetIn(area geom.Rect, feet []Foot) []Foot {
+	var inside []Foot
+	for _, foot := range feet {
+		if area.Contains(foot.At.X, foot.At.Z) {
+			inside = append(inside, foot)
+		}
+	}
+	return inside
+}
+
+func halves(r image.Rectangle) (first, second image.Rectangle) {
+	first, second = r, r
+	if r.Dx() > r.Dy() {
+		first.Max.X = r.Min.X + r.Dx()/2
+		second.Min.X = first.Max.X
+	} else {
+		first.Max.Y = r.Min.Y + r.Dy()/2
+		second.Min.Y = first.Max.Y
+	}
+	return first, second
+}
