@@ -13,12 +13,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image/png"
 	"runtime"
 	"slices"
 
 	"github.com/scatter/scatter/internal/built"
 	"github.com/scatter/scatter/internal/layout"
 	"github.com/scatter/scatter/internal/outdir"
+	"github.com/scatter/scatter/internal/preview"
 	"github.com/scatter/scatter/internal/world"
 	"github.com/scatter/scatter/level"
 )
@@ -135,7 +137,14 @@ func openOut(ctx context.Context, o Options) (*outdir.Dir, error) {
 func commit(ctx context.Context, dir *outdir.Dir, m *built.Manifest, o Options) error {
 	var encoded bytes.Buffer
 	if o.Preview {
-		return errors.New("there is no preview yet")
+		o.Progress("preview", 0, 1)
+		picture, err := preview.TopDown(ctx, &built.Build{Manifest: m, Dir: dir.Path}, preview.Options{Workers: o.Workers})
+		if err != nil {
+			return err
+		}
+		if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture); err != nil {
+			return err
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return err

@@ -14,7 +14,7 @@ func BenchmarkValley(b *testing.B) {
 	for b.Loop() {
 		lvl, _, err := level.Load(path, level.Options{})
 		if err == nil {
-			_, err = bake.Build(b.Context(), lvl, bake.Options{Out: b.TempDir(), Preview: false})
+			_, err = bake.Build(b.Context(), lvl, bake.Options{Out: b.TempDir(), Preview: true})
 		}
 		if err != nil {
 			b.Fatal(err)
