@@ -11,6 +11,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/convex"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/geom"
@@ -19,7 +20,7 @@ import (
 
 const (
 	eyeHeight   = 1.7
-	proneHeight = 0.3
+	proneHeight = 0.25
 
 	maxArea  = 400e6 // m²
 	maxNodes = 400e6 // of one vehicle's lattice
@@ -31,6 +32,8 @@ type point = convex.Point
 type Options struct {
 	Cuts bool // fill Report.Cuts
 	Maps bool // keep what Report.Write needs
+	// Progress, unless nil, hears of each step.
+	Progress func(stage string, done, total int)
 }
 
 // survey is one audit: the scene, and what each check has learnt about it.
@@ -59,7 +62,7 @@ func Fits(w *world.World) error {
 	for _, v := range w.Audit.Vehicles {
 		if step := latticeStep(v); area/step/step > maxNodes {
 			return diag.Errorf(pos, "the vehicle %q is too narrow for a level of this size: it needs a grid of %.2g m, past the audit's limit of %s points; make it wider",
-				v.Name, step, grouped(maxNodes))
+				v.Name, step, chart.Count(maxNodes))
 		}
 	}
 	return nil
@@ -88,7 +91,10 @@ func (sc *scene) audit(ctx context.Context, options Options) (*Report, error) {
 	if options.Maps {
 		steps, report.survey = append(steps, s.measureSight), s
 	}
-	for _, step := range steps {
+	for i, step := range steps {
+		if options.Progress != nil {
+			options.Progress("auditing", i, len(steps))
+		}
 		if step(); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

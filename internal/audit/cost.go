@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/convex"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/geom"
@@ -122,10 +123,10 @@ func (s *survey) checkCost() {
 		if n == 0 {
 			return "no limit set"
 		}
-		return "limit " + grouped(n)
+		return "limit " + chart.Count(n)
 	}
 	s.report.conclude(CostCheck, findings, fmt.Sprintf("at most %s (%s) at %s, and %s vertices (%s) at %s",
-		counted(cost.DrawCalls.Count, "draw call"), limit(s.Audit.MaxDrawCalls), cost.DrawCalls, grouped(cost.Vertices.Count), limit(s.Audit.MaxVertices), cost.Vertices))
+		counted(cost.DrawCalls.Count, "draw call"), limit(s.Audit.MaxDrawCalls), cost.DrawCalls, chart.Count(cost.Vertices.Count), limit(s.Audit.MaxVertices), cost.Vertices))
 }
 
 func dearest(p point, counts []int) View {
@@ -150,5 +151,5 @@ func overBudget(all []View, worst View, what, key string, limit int, advice stri
 		}
 	}
 	return []Finding{{Severity: diag.Error, At: worst.At, Message: fmt.Sprintf("a camera at %s has %s %s in view, past %s = %d, as %s of %s do in some direction; %s",
-		worst, grouped(worst.Count), what, key, limit, grouped(over), counted(len(all), "camera"), advice)}}
+		worst, chart.Count(worst.Count), what, key, limit, chart.Count(over), counted(len(all), "camera"), advice)}}
 }

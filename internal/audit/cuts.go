@@ -98,11 +98,11 @@ func (d *driving) cutOff(gone cutSet) (goals []*goal) {
 // connectFlags opens a way to the flag that takes the fewest cuts, again and again.
 func (p *plan) connectFlags(d *driving) {
 	for goals := d.cutOff(p.gone); len(goals) > 0 && p.ctx.Err() == nil; {
-		var regions [][]int32
+		var regions []int32
 		for _, g := range goals {
-			regions = append(regions, g.regions)
+			regions = append(regions, g.regions...)
 		}
-		cuts := d.gates.fewestCuts(d.home, regions, p.gone, p.mayCut)
+		cuts := d.gates.fewestCuts(regions, d.home, p.gone, p.mayCut)
 		if len(cuts) == 0 {
 			return
 		}

@@ -95,24 +95,24 @@ func (t *trail) key() (key uint64) {
 	return key
 }
 
-// fewestCuts returns the fewest plants, beyond those gone, whose removal opens a way from home to one of some goals'
+// fewestCuts returns the fewest plants, beyond those gone, whose removal opens a way home from one of some
 // regions, or nil if there is no way. One cut opens every gate of that plant, so which cuts led to a region matters,
 // and not only how many: the search keeps several trails for each region, as many as it can afford.
-func (g *gates) fewestCuts(home int32, goals [][]int32, gone cutSet, mayCut func(thing int32) bool) []int32 {
+func (g *gates) fewestCuts(starts []int32, home int32, gone cutSet, mayCut func(thing int32) bool) []int32 {
 	type visit struct {
 		region int32
 		*trail
 	}
-	isGoal, keys, firstCuts := map[int32]bool{}, make([][]uint64, len(g.from)), make([]int, len(g.from))
-	for _, region := range slices.Concat(goals...) {
-		isGoal[region] = true
+	keys, firstCuts := make([][]uint64, len(g.from)), make([]int, len(g.from))
+	trails := geom.Clamp(500_000/len(g.from), 4, 64)
+	var now, later []visit
+	for _, region := range starts {
+		now = append(now, visit{region: region})
 	}
-	trails := geom.Clamp(2_000_000/len(g.from), 3, 64)
-	var later []visit
-	for cuts, now := 0, []visit{{region: home}}; len(now) > 0; cuts, now, later = cuts+1, later, nil {
+	for cuts := 0; len(now) > 0; cuts, now, later = cuts+1, later, now[:0] {
 		for i := 0; i < len(now); i++ {
 			v := now[i]
-			if isGoal[v.region] {
+			if v.region == home {
 				return v.things()
 			}
 			if keys[v.region] == nil {

@@ -3,8 +3,10 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/convex"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/geom"
@@ -13,8 +15,8 @@ import (
 const (
 	// closeBy is how far from a prone player the watcher stands that grass must hide the player from.
 	closeBy = 20
-	// hidingDepth is the leaves that a ray meets on average when 70% of rays meet any: −ln 0.3.
-	hidingDepth = 1.2
+	// hidingDepth is the leaves that a ray meets on average when half of all rays meet any.
+	hidingDepth = math.Ln2
 	// mostGrassFindings keeps a level of open meadows from burying the other findings.
 	mostGrassFindings = 10
 	profileBands      = 16
@@ -96,7 +98,7 @@ func (s *survey) checkGrass() {
 	summary := "no grass is tall and thick enough to hide a prone player"
 	if totals.Hiding > 0 {
 		summary = fmt.Sprintf("grass hides a prone player on %s m², and %s of that is in view from beyond %g m, where it is not drawn",
-			grouped(int(totals.Hiding)), percent(totals.Exposed/totals.Hiding), drawnWithin)
+			chart.Count(int(totals.Hiding)), percent(totals.Exposed/totals.Hiding), drawnWithin)
 	}
 	s.report.conclude(GrassCheck, s.grassFindings(watchers), summary)
 }
@@ -129,9 +131,11 @@ func (s *survey) grassFindings(watchers []point) (findings []Finding) {
 		i := s.grass.middleOf(squares)
 		at, from := s.grass.centre(i), watchers[i]
 		f := Finding{Severity: diag.Warning, At: placeOf(at), From: new(placeOf(from))}
-		f.Message = fmt.Sprintf("on %s m² around %s, grass hides a prone player from close by, but not from %s, %.0f m away, because grass is drawn only to %g m; "+
-			"thin the grass, screen it with trees, or raise its view_distance",
-			grouped(geom.Ceil(float64(len(squares))*s.grass.stepX*s.grass.stepZ)), f.At, f.From, from.Sub(at).Len(), s.Undergrowth.ViewDistance)
+		f.Message = fmt.Sprintf("on %s m² around %s, grass hides a prone player from close by, but not from %s, %.0f m away",
+			chart.Count(geom.Ceil(float64(len(squares))*s.grass.stepX*s.grass.stepZ)), f.At, f.From, from.Sub(at).Len())
+		if n == 0 {
+			f.Message += fmt.Sprintf(", because grass is drawn only to %g m; thin the grass, screen it with trees, or raise its view_distance", s.Undergrowth.ViewDistance)
+		}
 		if more := len(stretches) - mostGrassFindings; n == mostGrassFindings-1 && more > 0 {
 			f.Message += fmt.Sprintf(" (the grass map shows %s)", counted(more, "smaller place"))
 		}

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/diag"
 )
 
@@ -136,6 +134,20 @@ func (p Place) point() point { return point{X: p[0], Z: p[1]} }
 
 func (p Place) String() string { return fmt.Sprintf("[%.0f, %.0f]", p[0], p[1]) }
 
+// Fixable counts the errors that automatic plants alone cause.
+func (r *Report) Fixable() int {
+	return countFunc(r.Findings, func(f Finding) bool { return f.Severity == diag.Error && f.Blame == BlamePlants })
+}
+
+// Verdict sums the report up in a sentence.
+func (r *Report) Verdict() string {
+	verb := "passes"
+	if r.Errors > 0 {
+		verb = "fails"
+	}
+	return fmt.Sprintf("The level %s, with %s and %s.", verb, counted(r.Errors, "error"), counted(r.Warnings, "warning"))
+}
+
 // conclude adds a check's findings and its outcome.
 func (r *Report) conclude(check Check, findings []Finding, summary string) {
 	status := "passed"
@@ -163,10 +175,8 @@ func counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return grouped(n) + " " + noun + "s"
+	return chart.Count(n) + " " + noun + "s"
 }
-
-func grouped(n int) string { return english.Sprintf("%d", n) }
 
 // listed joins the first few items, and counts the rest.
 func listed(items []string) string {
@@ -179,5 +189,3 @@ func listed(items []string) string {
 	}
 	return strings.Join(items, "")
 }
-
-var english = message.NewPrinter(language.English)

@@ -44,21 +44,21 @@ func (v *flagView) needed() int { return geom.Ceil(v.zone.MinVisible*float64(len
 
 func (s *survey) checkFlags() {
 	var findings []Finding
-	var shares []string
 	for _, zone := range s.zones(world.FlagZone) {
 		v := s.viewFlag(zone)
 		share := float64(v.seenBut(classes)) / float64(max(1, len(v.places)))
 		s.flags, s.report.Flags = append(s.flags, v), append(s.report.Flags, Flag{nameOf(zone), placeOf(v.at), rounded(share, 1e4)})
-		shares = append(shares, fmt.Sprintf("%q from %s", nameOf(zone), percent(share)))
 		if v.seenBut(classes) < v.needed() || len(v.places) == 0 && zone.MinVisible > 0 {
 			findings = append(findings, s.hiddenFlag(v, share))
 		}
 	}
-	if len(shares) == 0 {
+	if len(s.flags) == 0 {
 		s.report.skip(FlagCheck, "the level has no flag")
 		return
 	}
-	s.report.conclude(FlagCheck, findings, "players see "+listed(shares)+" of the ground nearby")
+	least := slices.MinFunc(s.report.Flags, func(a, b Flag) int { return cmp.Compare(a.Visible, b.Visible) })
+	s.report.conclude(FlagCheck, findings, fmt.Sprintf("%d of %s seen well enough; the least seen is %q, from %s of the ground nearby",
+		len(s.flags)-len(findings), counted(len(s.flags), "flag"), least.Name, percent(least.Visible)))
 }
 
 func (s *survey) viewFlag(zone *world.Zone) *flagView {

@@ -182,7 +182,7 @@ func TestGrassThatHidesOnlyFromNearby(t *testing.T) {
 	if f := open.Findings[0]; f.At.point().Sub(point{X: 20, Z: 64}).Len() > 2 || f.From.point().Sub(f.At.point()).Len() < 40 {
 		t.Errorf("%+v", f)
 	}
-	for name, report := range map[string]*Report{"short": meadow(0.28, 16, func(stage) {}), "thin": meadow(1, 0.04, func(stage) {})} {
+	for name, report := range map[string]*Report{"short": meadow(0.24, 16, func(stage) {}), "thin": meadow(1, 0.04, func(stage) {})} {
 		if report.Warnings != 0 {
 			t.Errorf("%s grass: %+v", name, report.Findings)
 		}

@@ -180,7 +180,7 @@ func (s *survey) cutOffFlag(d *driving, g *goal) Finding {
 	case structure:
 		f.Message += "objects or rows close every way; leave a gap in them, or move the flag"
 	default:
-		cuts := d.gates.fewestCuts(d.home, [][]int32{g.regions}, cutSet{}, func(i int32) bool { return s.things[i].class >= g.cause })
+		cuts := d.gates.fewestCuts(g.regions, d.home, cutSet{}, func(i int32) bool { return s.things[i].class >= g.cause })
 		if f.Message += fmt.Sprintf("%s are to blame", g.cause.blame()); len(cuts) > 0 {
 			f.Message += fmt.Sprintf("; removing %s opens a way", s.blame(&f, cuts))
 		}

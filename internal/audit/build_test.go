@@ -1,0 +1,140 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/scatter/scatter/bake"
+	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/testenv"
+	"github.com/scatter/scatter/internal/world"
+	"github.com/scatter/scatter/level"
+)
+
+func build(t testing.TB, path string) (*world.World, *built.Build) {
+	t.Helper()
+	loaded, _, err := level.Load(path, level.Options{})
+	must(t, err)
+	out := t.TempDir()
+	_, err = bake.Build(t.Context(), loaded, bake.Options{Out: out})
+	must(t, err)
+	b, err := built.Open(out)
+	must(t, err)
+	return world.Of(loaded), b
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// forest writes a level of poles too thick for its tank, with tall grass, and flags near two corners.
+func forest(t testing.TB, size int) string {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"level.toml": fmt.Sprintf(`name = "<b>woods</b>"
+size = %d
+zones = "zones.geojson"
+overgrowth.script = "trees.toml"
+undergrowth.script = "grass.toml"
+audit.vehicle = [{ name = "tank", width = 3.6 }]`, size),
+		"trees.toml": "view_distance = 100\ndensity = 0.15\nplant = [{ name = \"pole\", mesh = \"card.obj\", height = 8, radius = 1, trunk_radius = 0.4 }]",
+		"grass.toml": "view_distance = 20\ndensity = 0.5\nplant = [{ name = \"tuft\", mesh = \"card.obj\", scale = 1.4, trunk_radius = 0 }]",
+		"card.obj":   "v -.1 0 0\nv .1 0 0\nv .1 1 0\nv -.1 1 0\nf 1 2 3 4\n",
+		"zones.geojson": fmt.Sprintf(`{"type": "FeatureCollection", "features": [
+{"type": "Feature", "properties": {"kind": "flag", "name": "<script>", "min_visible": 0}, "geometry": {"type": "Point", "coordinates": [10, 10]}},
+{"type": "Feature", "properties": {"kind": "flag", "min_visible": 0}, "geometry": {"type": "Point", "coordinates": [%d, %[1]d]}}]}`, size-10),
+	} {
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+	return dir
+}
+
+func TestReportOfABuild(t *testing.T) {
+	w, b := build(t, forest(t, 64))
+	report, err := Run(t.Context(), w, b, Options{Maps: true})
+	must(t, err)
+	wantBlame(t, report.of(VehicleCheck), BlamePlants)
+	vertices := 0
+	for _, region := range b.Regions {
+		vertices += region.Parts[0].Vertices + region.Parts[1].Vertices
+	}
+	if got := report.Cost.Vertices.Count; got < vertices/5 || got > vertices || len(report.of(GrassCheck)) == 0 {
+		t.Errorf("%d of %d vertices in view, and %+v", got, vertices, report.Grass)
+	}
+
+	dir := t.TempDir()
+	must(t, report.Write(t.Context(), b, dir, nil))
+	for _, outcome := range report.Checks {
+		file, err := os.Open(filepath.Join(dir, string(outcome.Check)+".png"))
+		must(t, err)
+		_, err = png.DecodeConfig(file)
+		must(t, errors.Join(err, file.Close()))
+	}
+	data, err := os.ReadFile(filepath.Join(dir, PageName))
+	must(t, err)
+	page := string(data)
+	if strings.Contains(page, "<script>") || strings.Contains(page, "<b>woods") || !strings.Contains(page, "&lt;script&gt;") {
+		t.Error("names must appear as text")
+	}
+	if images := strings.Count(page, " src="); images != 6 || images != strings.Count(page, ` src="data:image/`) {
+		t.Errorf("the page has %d images, and must embed 6", images)
+	}
+
+	must(t, checkFolder(dir, report.survey.sheets()))
+	must(t, os.Remove(filepath.Join(dir, PageName)))
+	if err := report.Write(t.Context(), b, dir, nil); err == nil || !strings.Contains(err.Error(), "not from an audit") {
+		t.Errorf("writing over someone's pictures gave %v", err)
+	}
+
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Run(cancelled, w, b, Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled audit gave %v", err)
+	}
+}
+
+func TestTheExampleJunglePasses(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds a large level")
+	}
+	w, b := build(t, testenv.Root("configs/jungle"))
+	report, err := Run(t.Context(), w, b, Options{})
+	must(t, err)
+	for _, outcome := range report.Checks {
+		if outcome.Status == "failed" || outcome.Status == "skipped" {
+			t.Errorf("%+v: %+v", outcome, report.of(outcome.Check))
+		}
+	}
+}
+
+func benchmark(b *testing.B, path string, options Options) {
+	w, out := build(b, path)
+	for b.Loop() {
+		report, err := Run(b.Context(), w, out, options)
+		must(b, err)
+		if options.Maps {
+			must(b, report.Write(b.Context(), out, b.TempDir(), nil))
+		}
+	}
+}
+
+func BenchmarkCamp(b *testing.B) {
+	path := testenv.Shared(b, "levels/valley/camp.toml")
+	b.Run("checks", func(b *testing.B) { benchmark(b, path, Options{}) })
+	b.Run("report", func(b *testing.B) { benchmark(b, path, Options{Maps: true}) })
+}
+
+func BenchmarkImpassableForest(b *testing.B) {
+	for _, size := range []int{500, 1000} {
+		b.Run(fmt.Sprint(size, "m"), func(b *testing.B) { benchmark(b, forest(b, size), Options{Cuts: true}) })
+	}
+}
