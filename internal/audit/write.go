@@ -156,4 +156,3 @@ func (r *Report) sections(sheets []sheet, pictures []picture) (sections []sectio
 	}
 	return sections
 }
-

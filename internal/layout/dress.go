@@ -39,8 +39,13 @@ func (s *site) dress(b *building, fixtures *convex.Index[*fixture]) {
 	}
 	f.taken.add(ways...)
 	for _, r := range b.rooms {
+		placed, wanted := 0, 0
 		for i := range r.kit.Dressing {
-			s.scatterProps(f, r, i)
+			got, asked := s.scatterProps(f, r, i)
+			placed, wanted = placed+got, wanted+asked
+		}
+		if placed == 0 && wanted > 0 && !b.hasHeight && !r.isLine() && f.house.hit(convex.World.Rect(r.bounds)) {
+			s.problems.Warnf(r.zone.Pos, "no prop fits in %s, because the object around it is in the way; set floor_height to the height of that object's floor", label(r.zone))
 		}
 	}
 }
@@ -105,7 +110,7 @@ func (f *floor) findHouseDoors(r *room) {
 }
 
 // scatterProps places one dressing entry. Its random numbers do not depend on the other entries.
-func (s *site) scatterProps(f *floor, r *room, entry int) {
+func (s *site) scatterProps(f *floor, r *room, entry int) (placed, wanted int) {
 	dressing, p := r.kit.Dressing[entry], r.kit.props[entry]
 	seed := geom.HashText(r.seed, p.Name)
 	for _, earlier := range r.kit.Dressing[:entry] {
@@ -114,15 +119,15 @@ func (s *site) scatterProps(f *floor, r *room, entry int) {
 		}
 	}
 	random := geom.Random(seed)
-	wanted := geom.Floor(float64(dressing.PerM2*f.area(r)) + random.Float())
-	for failures := 0; wanted > 0 && failures < patience; failures++ {
+	wanted = geom.Floor(float64(dressing.PerM2*f.area(r)) + random.Float())
+	for failures := 0; placed < wanted && failures < patience; failures++ {
 		spot := random.Uint64()
 		scale := float64(spots.Scale(p.Entry, spot))
 		outline := p.centred(scale)
 		var middle convex.Frame
 		if dressing.AlongWall {
 			if len(r.edges) == 0 {
-				return
+				break
 			}
 			middle = f.spotByWall(r, outline, &random)
 		} else {
@@ -138,8 +143,9 @@ func (s *site) scatterProps(f *floor, r *room, entry int) {
 		}
 		s.put(r.zone, p, p.originFor(middle, scale, scale), y-float64(p.base*scale), scale, 1)
 		f.taken.add(shape)
-		wanted, failures = wanted-1, -1
+		placed, failures = placed+1, -1
 	}
+	return placed, wanted
 }
 
 // spotByWall returns a place for a prop's middle, with its back to a wall.

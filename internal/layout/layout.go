@@ -6,6 +6,7 @@ package layout
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -71,7 +72,9 @@ func Lay(w *world.World) diag.List {
 // afford counts a feature's pieces, and reports whether the level is still within its limit.
 func (s *site) afford(zone *world.Zone, pieces float64) bool {
 	before := s.planned
-	s.planned += pieces
+	if s.planned += pieces; math.IsNaN(pieces) {
+		s.planned = math.Inf(1)
+	}
 	if before <= maxPieces && s.planned > maxPieces {
 		s.problems.Errorf(zone.Pos, "%s takes the level past the limit of %d modules, grid squares and props; "+
 			"make it smaller, or use wider modules, a coarser grid or a lower per_m2", label(zone), maxPieces)
@@ -106,7 +109,7 @@ func (s *site) warn() {
 func (s *site) put(zone *world.Zone, p *part, at convex.Frame, y, scale, stretch float64) {
 	centre := p.box.Min.Lerp(p.box.Max, 0.5)
 	middle := at.At(centre.X*scale*stretch, centre.Z*scale)
-	if !s.Bounds().Grow(p.depth()*scale*0.5+straightWithin).Contains(middle.X, middle.Z) {
+	if !s.Bounds().Grow(p.centred(scale).Z1+straightWithin).Contains(middle.X, middle.Z) {
 		s.flawsOf(zone).outside++
 		return
 	}

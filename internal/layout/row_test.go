@@ -163,6 +163,10 @@ func TestProblemsNameTheFeature(t *testing.T) {
 		`error: row "it" takes the level past the limit`:                                                 func(l level) { l.row(0, 0, 1e300, 0) },
 		`warning: row "it": no set of modules fills the 1.40 m`:                                          func(l level) { l.row(11, 11, 12.4, 11) },
 		`would stand outside the level`:                                                                  func(l level) { l.row(40, 5, 70, 5) },
+		`warning: no prop fits in room "it"`: func(l level) {
+			l.Objects = []world.Object{{Mesh: boxes([6]float32{0, 0, 0, 10, 0.5, 10}), Scale: 1}}
+			l.room(1, 1, 9, 9)
+		},
 		`error: row "it" cannot be laid: the module "card" of the row style "fence" has no width`: func(l level) {
 			l.Overgrowth.Rows[0].Modules = []int{0, l.plant("card", [6]float32{0, 0, 0, 0, 1, 1})}
 			l.row(1, 1, 9, 1)
