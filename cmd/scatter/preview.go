@@ -90,14 +90,9 @@ type previewResult struct {
 }
 
 func runPreview(cmd *cobra.Command, dir string, f *previewFlags) error {
-	b, err := built.Open(dir)
+	b, err := openToDraw(cmd, dir)
 	if err != nil {
 		return err
-	}
-	if b.Shard != nil {
-		var warnings diag.List
-		warnings.Warnf(diag.Pos{File: dir}, "this is shard %d of %d, so the picture lacks the others' plants; run scatter merge first", b.Shard.Index, b.Shard.Count)
-		printDiagnostics(cmd, warnings)
 	}
 	var picture image.Image
 	result := previewResult{File: f.path}

@@ -92,7 +92,7 @@ func newPicture(b *built.Build, o Options) (*picture, error) {
 	if o.Area.Empty() {
 		o.Area = b.Bounds()
 	}
-	if err := CheckArea(b, o.Area); err != nil {
+	if err := CheckArea(b.Bounds(), o.Area); err != nil {
 		return nil, err
 	}
 	growth, err := Growth(b, o.Growth)
@@ -102,12 +102,12 @@ func newPicture(b *built.Build, o Options) (*picture, error) {
 	return &picture{Map: chart.NewMap(o.Area, o.Width, o.Height, b.Mirrored), build: b, options: o, growth: growth}, nil
 }
 
-// CheckArea refuses an area that cannot be drawn.
-func CheckArea(b *built.Build, area geom.Rect) error {
-	if area.Intersect(b.Bounds()).Empty() {
-		return fmt.Errorf("the area is outside the level, which spans 0,0,%g,%g", b.Size[0], b.Size[1])
+// CheckArea refuses an area of a level that cannot be drawn.
+func CheckArea(level, area geom.Rect) error {
+	if area.Intersect(level).Empty() {
+		return fmt.Errorf("the area is outside the level, which spans 0,0,%g,%g", level.X1, level.Z1)
 	}
-	if side := max(area.X1-area.X0, area.Z1-area.Z0); area != b.Bounds() && (side < 0.1 || side > 1e6) {
+	if side := max(area.X1-area.X0, area.Z1-area.Z0); area != level && (side < 0.1 || side > 1e6) {
 		return errors.New("the area's longer side must be from 0.1 m to 1000 km")
 	}
 	return nil
