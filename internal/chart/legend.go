@@ -98,9 +98,17 @@ func Count(n int) string {
 	return string(digits)
 }
 
-// Ramp returns the colour for a share from 0 to 1. It gets lighter all the way, so it reads in any colour vision.
+// Ramp returns the colour for an amount from 0 to 1. It gets lighter all the way, so it reads in any colour vision.
 func Ramp(share float64) color.NRGBA {
-	stops := [...][3]float64{{48, 18, 92}, {52, 86, 150}, {30, 150, 146}, {110, 206, 90}, {252, 232, 60}}
+	return along([5][3]float64{{48, 18, 92}, {52, 86, 150}, {30, 150, 146}, {110, 206, 90}, {232, 240, 110}}, share)
+}
+
+// Heat is Ramp for a cost, in colours that foliage does not have.
+func Heat(share float64) color.NRGBA {
+	return along([5][3]float64{{30, 60, 190}, {100, 80, 224}, {186, 84, 200}, {244, 112, 130}, {255, 176, 110}}, share)
+}
+
+func along(stops [5][3]float64, share float64) color.NRGBA {
 	at := float64(geom.Clamp(share, 0, 1) * float64(len(stops)-1))
 	i := min(int(at), len(stops)-2)
 	channel := func(c int) uint8 { return uint8(geom.Lerp(stops[i][c], stops[i+1][c], at-float64(i)) + 0.5) }

@@ -89,7 +89,7 @@ func baseline(at Point, size float64) Point {
 	return Point{at.X, float64(geom.Floor(at.Y + float64(size*0.36) + 0.5))}
 }
 
-// Label names a point: it writes beside it, gap pixels away, with a dark halo.
+// Label names a point: it writes beside it, gap pixels away, in a pale tint of the ink with a dark halo.
 // It picks a side that is in the picture and free of other labels, and writes nothing if there is none.
 func (c *Canvas) Label(text string, at Point, gap float64, ink color.NRGBA) {
 	size := c.Units(TextSize)
@@ -108,7 +108,8 @@ func (c *Canvas) Label(text string, at Point, gap float64, ink color.NRGBA) {
 			halo = append(halo, stroke(outline, c.Units(3))...)
 		}
 		c.Fill(halo, Dark)
-		c.Fill(outlines, ink)
+		pale := func(v uint8) uint8 { return v/2 + 128 }
+		c.Fill(outlines, color.NRGBA{pale(ink.R), pale(ink.G), pale(ink.B), ink.A})
 		return
 	}
 }

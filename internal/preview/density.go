@@ -13,13 +13,13 @@ import (
 	"github.com/scatter/scatter/internal/scenery"
 )
 
-// drawDensity counts plants in squares that are large enough to hold a few each.
+// drawDensity counts plants in small squares, and smooths the counts over enough of them to hold a dozen.
 func (p *picture) drawDensity(ctx context.Context) error {
 	area := p.Area.Intersect(p.build.Bounds())
 	if area.Empty() {
 		return nil
 	}
-	side := max(8/p.Scale, math.Sqrt(16/max(p.build.Densest(p.growth), 1e-3)))
+	side := max(4/p.Scale, math.Sqrt(1.5/max(p.build.Densest(p.growth), 1e-3)))
 	left, top := float64(float64(geom.Floor(area.X0/side))*side), float64(float64(geom.Floor(area.Z0/side))*side)
 	columns, rows := max(geom.Ceil((area.X1-left)/side), 1), max(geom.Ceil((area.Z1-top)/side), 1)
 	counted := geom.Rect{X0: left, Z0: top, X1: left + float64(float64(columns)*side), Z1: top + float64(float64(rows)*side)}
@@ -37,12 +37,15 @@ func (p *picture) drawDensity(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	perHectare := make([]float32, len(counts))
+	perHectare, hectares := make([]float32, len(counts)), make([]float32, len(counts))
 	for i := range counts {
 		// A square at the level's edge holds less ground.
 		x, z := left+float64(float64(i%columns)*side), top+float64(float64(i/columns)*side)
-		ground := max(min(side, p.build.Size[0]-x)*min(side, p.build.Size[1]-z), side*side/4)
-		perHectare[i] = float32(float64(counts[i].Load()) * 1e4 / ground)
+		perHectare[i], hectares[i] = float32(counts[i].Load()), float32(max(min(side, p.build.Size[0]-x)*min(side, p.build.Size[1]-z)/1e4, 1e-9))
+	}
+	perHectare, hectares = spread(perHectare, columns), spread(hectares, columns)
+	for i := range perHectare {
+		perHectare[i] /= hectares[i]
 	}
 	most := p.addDensityKeys(perHectare)
 	return p.wash(ctx, func(x, z float64) color.NRGBA {
@@ -53,8 +56,27 @@ func (p *picture) drawDensity(ctx context.Context) error {
 		if p.options.Show.Has(Materials) {
 			return chart.Faint(chart.Ramp(float64(value)/most), 150)
 		}
-		return chart.Faint(chart.Ramp(float64(value)/most), 230)
+		return chart.Faint(chart.Ramp(float64(value)/most), 215)
 	})
+}
+
+// spread shares each value of a grid with its neighbours, in the shape of a bell.
+func spread(values []float32, columns int) []float32 {
+	for _, step := range [...]int{1, columns, 1, columns} {
+		next := make([]float32, len(values))
+		for i, value := range values {
+			before, after := i-step, i+step
+			if before < 0 || step == 1 && i%columns == 0 {
+				before = i
+			}
+			if after >= len(values) || step == 1 && after%columns == 0 {
+				after = i
+			}
+			next[i] = float32((values[before] + value + value + values[after]) / 4)
+		}
+		values = next
+	}
+	return values
 }
 
 // addDensityKeys returns the top of the scale: a round number that few squares pass.

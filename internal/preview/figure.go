@@ -141,12 +141,12 @@ type mark struct {
 	name   string
 }
 
-// drawManual puts a dot on manual plants that are too small to find, and rings and names them all on request.
+// drawManual puts a dot on manual plants that are too small to find or under a layer, and rings and names them all on request.
 func (p *picture) drawManual(marks []mark) {
 	least := p.Units(2.2)
 	for _, m := range marks {
-		if m.radius < least {
-			p.Symbol(chart.Dot, m.at, least, Yellow)
+		if m.radius < least || p.options.Show.Has(covering|Patches) {
+			p.Symbol(chart.Dot, m.at, geom.Clamp(m.radius, least, p.Units(4)), Yellow)
 		}
 	}
 	if p.options.Show.Has(Manual) {

@@ -26,6 +26,8 @@ const (
 
 	Showable = Materials | Patches | Density | Shadow | LOD | Zones | Manual
 	Hideable = Manual | Trees | Grass | Legend
+	// covering layers take the place of the plants.
+	covering = Materials | Density | Shadow
 )
 
 var layerNames = []string{"materials", "patches", "density", "shadow", "lod", "zones", "manual", "trees", "grass", "legend"}

@@ -1,17 +1,14 @@
 package preview
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"image/color"
 	"slices"
-	"sync/atomic"
 
 	"github.com/scatter/scatter/internal/built"
 	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/scenery"
-	"github.com/scatter/scatter/internal/terrain"
 )
 
 // drawLayers draws what Options.Show asks for, those that cover the ground first.
@@ -45,38 +42,6 @@ func (p *picture) wash(ctx context.Context, ink func(x, z float64) color.NRGBA) 
 	})
 }
 
-// materialInks tell the sixteen materials apart, which their own colours, mostly greens and browns, do not.
-var materialInks = [16]color.NRGBA{
-	{60, 110, 70, 255}, {96, 170, 220, 255}, {222, 196, 110, 255}, {110, 190, 96, 255},
-	{200, 110, 60, 255}, {150, 110, 190, 255}, {236, 226, 200, 255}, {130, 84, 56, 255},
-	{50, 80, 160, 255}, {226, 130, 170, 255}, {240, 160, 50, 255}, {60, 180, 170, 255},
-	{140, 144, 150, 255}, {170, 50, 70, 255}, {60, 58, 66, 255}, {190, 220, 240, 255},
-}
-
-func (p *picture) drawMaterials(ctx context.Context) error {
-	cells, err := p.build.Map(p.growth)
-	if err != nil {
-		return err
-	}
-	var seen [16]atomic.Bool
-	err = p.wash(ctx, func(x, z float64) color.NRGBA {
-		var index uint8
-		if cells != nil {
-			index = cells.At(terrain.Pixel(x, p.build.Size[0], cells.Width), terrain.Pixel(z, p.build.Size[1], cells.Height)) & 15
-		}
-		if !seen[index].Load() {
-			seen[index].Store(true)
-		}
-		return chart.Faint(materialInks[index], 220)
-	})
-	for i, material := range p.build.Materials {
-		if seen[i].Load() {
-			p.keys = append(p.keys, chart.Key{Color: materialInks[i], Text: fmt.Sprintf("%d  %s", i, cmp.Or(material.Name, "unnamed"))})
-		}
-	}
-	return err
-}
-
 func (p *picture) drawShadow(ctx context.Context) error {
 	shade, err := scenery.ReadShade(ctx, p.build, p.Area, 1/p.Scale, p.options.Workers)
 	if err != nil {
@@ -94,7 +59,7 @@ func (p *picture) drawShadow(ctx context.Context) error {
 
 // Fullness returns the colour of a patch, by the share of its layer's vertex limit that it uses.
 func Fullness(layer *built.Layer, vertices uint32) color.NRGBA {
-	return chart.Ramp(float64(vertices) / float64(max(layer.VertexLimit, 1)))
+	return chart.Heat(float64(vertices) / float64(max(layer.VertexLimit, 1)))
 }
 
 func (p *picture) drawPatches(ctx context.Context) error {
@@ -108,7 +73,7 @@ func (p *picture) drawPatches(ctx context.Context) error {
 		b := box{p.Outline(bounds), Fullness(p.growth, patch.Info.Vertices)}
 		alpha := uint8(200)
 		if p.Pixels(min(bounds.X1-bounds.X0, bounds.Z1-bounds.Z0)) > 8 {
-			large, alpha = append(large, b), 100
+			large, alpha = append(large, b), 70
 		}
 		if !p.draped {
 			p.Fill([][]chart.Point{b.outline}, chart.Faint(b.ink, alpha))
@@ -116,14 +81,14 @@ func (p *picture) drawPatches(ctx context.Context) error {
 		return ctx.Err()
 	})
 	for _, b := range large {
-		p.Loop(b.outline, 1.5, scenery.FromInk(b.ink).Mix(scenery.Grey(1), 0.35).Ink())
+		p.Loop(b.outline, min(p.Units(1.1), 1.5), scenery.FromInk(b.ink).Mix(scenery.Grey(1), 0.2).Ink())
 	}
 	for _, percent := range []int{100, 75, 50, 25} {
 		text := fmt.Sprintf("%d%%", percent)
 		if percent == 100 {
-			text = fmt.Sprintf("a full patch of %s, %s vertices", p.growth.Name, chart.Count(p.growth.VertexLimit))
+			text = fmt.Sprintf("full patch, %s vertices", chart.Count(p.growth.VertexLimit))
 		}
-		p.keys = append(p.keys, chart.Key{Color: chart.Ramp(float64(percent) / 100), Text: text})
+		p.keys = append(p.keys, chart.Key{Color: chart.Heat(float64(percent) / 100), Text: text})
 	}
 	return err
 }
@@ -151,7 +116,7 @@ func (p *picture) drawRanges(context.Context) error {
 	var hole []chart.Point
 	for i, metres := range []float64{layer.CloseDistance, max(layer.CloseDistance, layer.ViewDistance*(1-layer.FadeRange)), layer.ViewDistance} {
 		ring := chart.Circle(centre, p.Pixels(metres))
-		p.Fill([][]chart.Point{ring, hole}, chart.Faint(keys[i].Color, 50))
+		p.Fill([][]chart.Point{ring, hole}, chart.Faint(keys[i].Color, [...]uint8{50, 25, 50}[i]))
 		p.Loop(ring, p.Units(1.6), keys[i].Color)
 		hole = ring
 		slices.Reverse(hole)

@@ -58,7 +58,7 @@ func Drape(ctx context.Context, b *built.Build, o Options) (*chart.Map, []chart.
 }
 
 func draw(ctx context.Context, b *built.Build, o Options) (*chart.Map, []chart.Key, error) {
-	if o.Show.Has(Materials | Density | Shadow) {
+	if o.Show.Has(covering) {
 		o.Hide |= Trees | Grass
 	}
 	p, err := newPicture(b, o)
@@ -66,11 +66,18 @@ func draw(ctx context.Context, b *built.Build, o Options) (*chart.Map, []chart.K
 		return nil, nil, err
 	}
 	marks, err := p.drawScene(ctx)
-	if err == nil {
-		err = p.drawLayers(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if o.Show.Has(Patches) {
+		p.Mute()
+		p.keys = nil
+	}
+	if err := p.drawLayers(ctx); err != nil {
+		return nil, nil, err
 	}
 	p.drawManual(marks)
-	return p.Map, p.keys, err
+	return p.Map, p.keys, nil
 }
 
 // picture is a preview that is being drawn.

@@ -34,7 +34,7 @@ func (p *picture) drawScene(ctx context.Context) ([]mark, error) {
 		return nil, err
 	}
 	shaded := p.Area
-	if p.options.Show.Has(Materials | Density | Shadow) {
+	if p.options.Show.Has(covering) {
 		shaded = geom.Rect{}
 	}
 	if s.shade, err = scenery.ReadShade(ctx, p.build, shaded, 1/p.Scale, workers); err != nil {
@@ -127,7 +127,7 @@ func (s *scene) addKeys() {
 		}
 		s.keys = append(s.keys, key)
 	}
-	if s.build.Ground.WaterLevel != nil && !s.options.Show.Has(Materials|Density|Shadow) && slices.Contains(s.heights, float32(s.ground.Water)) {
+	if s.build.Ground.WaterLevel != nil && !s.options.Show.Has(covering) && slices.Contains(s.heights, float32(s.ground.Water)) {
 		s.keys = append(s.keys, chart.Key{Color: s.ground.Submerged(scenery.Shallows, 2, 0).Ink(), Text: "water"})
 	}
 }
