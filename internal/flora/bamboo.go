@@ -15,8 +15,8 @@ func bamboo() *mesh.Mesh {
 	drawSpray(sprays[0], &brush, rgb(0x4c722a), rgb(0x749838), rgb(0xa4b654))
 	drawSpray(sprays[1], &brush, rgb(0x3e6428), rgb(0x5e8832), rgb(0x88a644))
 	skins := [2]swatch{c.swatch(288, 0, 32, 512), c.swatch(320, 0, 32, 512)}
-	skins[0].fill(cane(rgb(0x6f9238), 26))
-	skins[1].fill(cane(rgb(0xa5a548), 26))
+	skins[0].fill(cane(rgb(0x64823a), 26))
+	skins[1].fill(cane(rgb(0x8e9048), 26))
 
 	r := geom.Random(38)
 	var b builder
@@ -82,9 +82,9 @@ func cane(skin colour, joints float64) func(u, v float64) colour {
 	return func(u, v float64) colour {
 		joint, through := bands(v, joints)
 		c := vary(vary(skin, 0.08, speck(joint)), 0.08, grain(1, u, v, 10, 12))
-		if through < 0.1 {
-			return c.Scale(0.55)
+		if through < 0.07 {
+			return c.Scale(0.66)
 		}
-		return c.Scale(1 + unit(0.45-float64(through*1.6)))
+		return c.Scale(1 + unit(0.34-float64(through*1.4)))
 	}
 }

@@ -109,6 +109,13 @@ func (s swatch) drawRosettes(r *geom.Random, p rosettes) {
 			s.draw(twigs[i])
 		}
 	}
+	for i := range p.leaves { // these hide the knot where the twigs meet
+		l := p.leaf
+		l.angle, l.base, l.tip = spiral(i), p.greens[0], p.greens[1]
+		back := heading(l.angle, 0).Scale(l.length * 0.25)
+		l.x, l.y = middle-back.X, middle+back.Z
+		s.draw(l)
+	}
 	// Whorls go on in a shuffled order, so that the light ones lie all over the picture.
 	for layer := range twigs {
 		pick := layer + r.Int(len(twigs)-layer)

@@ -13,7 +13,7 @@ func palm() *mesh.Mesh {
 	bark, husk := c.swatch(448, 0, 64, 512), c.swatch(360, 400, 80, 104)
 	young.drawPinnae(&brush, palmFrond(0x426c26, 0x82a23c, 0xb4bd58))
 	old.drawPinnae(&brush, palmFrond(0x365c24, 0x748e34, 0xa5a64a))
-	withered := palmFrond(0x6f5630, 0xa58a4e, 0x8d6f3e)
+	withered := palmFrond(0x544a2c, 0x7c7044, 0x6e5e38)
 	withered.pairs, withered.leaflet.width, withered.sweep = 36, 7, [2]float64{40, 15}
 	dead.drawPinnae(&brush, withered)
 	bark.fill(palmBark)
@@ -37,13 +37,13 @@ func palm() *mesh.Mesh {
 		}, husk)
 	}
 
-	const fronds = 42
+	const fronds = 45
 	for i := range fronds {
 		age := share(i, fronds-1)
 		f := frond{
 			foot: top.Add(vec{Y: geom.Lerp(0.1, -0.35, age)}), yaw: spiral(i) + r.Range(-6, 6),
-			rise: geom.Lerp(84, -8, age) + r.Range(-4, 4), droop: geom.Lerp(92, 72, age) + r.Range(-6, 6),
-			length: geom.Lerp(4.2, 4.9, min(1, age*3)) * r.Range(0.94, 1.02), width: 1.9,
+			rise: geom.Lerp(84, -10, age) + r.Range(-4, 4), droop: geom.Lerp(92, 72, age) + r.Range(-6, 6),
+			length: geom.Lerp(4.1, 4.8, min(1, age*3)) * r.Range(0.94, 1.02), width: 1.9,
 			hang: geom.Lerp(32, 48, age), twist: r.Range(-30, 30), segments: 7, shade: float64(0.35 * age * age), picture: young,
 		}
 		if age > r.Range(0.35, 0.7) {
@@ -71,7 +71,7 @@ func palmFrond(base, tip, rib uint32) pinnae {
 // palmBark is grey with the scars of fallen fronds, and brown with fibre under the crown.
 func palmBark(u, v float64) colour {
 	band, through := bands(v+float64(0.004*grain(1, u, v, 3, 40)), 52)
-	c := ramp(v, rgb(0x8b7a5e), rgb(0x9a8d76), rgb(0x978b76), rgb(0x8a7d66), rgb(0x6d614b))
+	c := ramp(v, rgb(0x8b7c56), rgb(0x98906c), rgb(0x958e6c), rgb(0x88805e), rgb(0x6b6444))
 	c = vary(c, 0.06, speck(band)).Scale(geom.Lerp(0.62, geom.Lerp(1.1, 0.92, through), unit(through*4)))
 	c = c.Lerp(rgb(0x65492a), unit(float64((0.1-v)*30)))
 	return vary(c, 0.12, grain(2, u, v, 26, 110))

@@ -43,7 +43,7 @@ func trestle(name string, corner vec, count float64) *mesh.Mesh {
 func crate() *mesh.Mesh {
 	c := newCanvas(128, 128)
 	face := c.swatch(0, 0, 128, 128)
-	slats, batten := boards(rgb(0x8f7448), 5), wood(rgb(0xa58a58))
+	slats, batten := boards(rgb(0x8f7048), 5), wood(rgb(0xa58456))
 	face.fill(func(u, v float64) colour {
 		fromSide, fromEnd := min(u, 1-u)-0.12, min(v, 1-v)-0.12
 		fromBrace := float64(math.Abs(u-v)*0.7) - 0.055

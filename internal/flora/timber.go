@@ -60,10 +60,10 @@ func (b *builder) placed(at vec, yaw float64, build func()) {
 
 // The colours of the village.
 var (
-	dryBamboo = rgb(0xb59c62)
-	oldBamboo = rgb(0x8a7244)
+	dryBamboo = rgb(0xbe9e68)
+	oldBamboo = rgb(0x94744a)
 	darkWood  = rgb(0x5e432c)
-	paleWood  = rgb(0x94744c)
+	paleWood  = rgb(0x8a6e4c)
 )
 
 // wood paints timber whose grain runs up the picture.
@@ -93,7 +93,7 @@ func weave(laths, strips float64) func(u, v float64) colour {
 		_, along := bands(u+float64(float64(strip%2)/laths), laths*0.5)
 		over := math.Abs(along + along - 1)
 		c := vary(dryBamboo, 0.1, speck(strip)).Lerp(oldBamboo, unit(0.7*grain(strip, u, 0, laths*0.6, 1)))
-		c = c.Scale(geom.Lerp(1.08, 0.68, over*over)).Scale(geom.Lerp(0.62, 1, unit(min(down, 1-down)*4)))
+		c = c.Scale(geom.Lerp(1.08, 0.76, over*over)).Scale(geom.Lerp(0.68, 1, unit(min(down, 1-down)*4)))
 		return c.Lerp(rgb(0x5c5236), unit(float64(0.14*grain(3, u, v, laths, 3))+float64(2.2*v)-1.78))
 	}
 }
