@@ -6,7 +6,7 @@
   The two minRadiusDist values are shares of the game's radius, which reaches to the far corner of the mesh's bounding box.
 -->
 <WRAPPER_TREE VERS="1.1">
-  <overGrowth materialMapSideSize="256" viewDistance="200">
+  <overGrowth materialMapSideSize="256" viewDistance="200" closePercentage="0.5">
     <materials>
       <forest>
         <types>

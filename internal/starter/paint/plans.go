@@ -71,9 +71,9 @@ var plans = map[string]plan{
 		river: orb.LineString{{-30, 250}, {60, 300}, {150, 275}, {235, 315}, {300, 370}, {385, 345}, {450, 290}, {545, 310}},
 		roads: []orb.LineString{{{-15, 165}, {70, 200}, {160, 185}, {250, 225}, {335, 235}, {420, 190}, {530, 195}}},
 		clearings: []clearing{
-			{at: orb.Point{268, 245}, radius: 44, height: 13, yard: 13},
-			{at: orb.Point{325, 300}, radius: 34, height: 12, paddies: true},
-			{at: orb.Point{110, 180}, radius: 32, height: 15},
+			{at: orb.Point{264, 240}, radius: 58, height: 13, yard: 13},
+			{at: orb.Point{325, 295}, radius: 40, height: 12, paddies: true},
+			{at: orb.Point{110, 180}, radius: 42, height: 15},
 		},
 	},
 }
