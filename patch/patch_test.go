@@ -256,4 +256,5 @@ func BenchmarkMerge(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(vertices)/b.Elapsed().Seconds(), "vertices/s")
+	b.ReportMetric(float64(vertices)/float64(b.N), "vertices/op")
 }

@@ -117,7 +117,7 @@ func TestSpeciesMixEvenly(t *testing.T) {
 // BenchmarkSample is one species at 1 m spacing on a square kilometre, in the regions that a build would use.
 func BenchmarkSample(b *testing.B) {
 	const size, region = 1000, 125
-	w := worldtest.Flat(size, 5.5, worldtest.Entry("grass", 0.5))
+	w := worldtest.Flat(size, 6.7, worldtest.Entry("grass", 0.5))
 	var buffer []Plant
 	plants := 0
 	for b.Loop() {
@@ -129,5 +129,6 @@ func BenchmarkSample(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(plants)/b.Elapsed().Seconds(), "points/s")
+	b.ReportMetric(float64(plants)/float64(b.N), "points/op")
 	b.ReportMetric(float64(plants)/float64(b.N)/size/size, "packing")
 }

@@ -1,0 +1,68 @@
+//go:build unix
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// cost is what a program used.
+type cost struct {
+	wall, cpu float64 // seconds
+	memory    float64 // MB at its peak
+	output    string
+}
+
+func (c cost) String() string {
+	return fmt.Sprintf("%.2f s, %.2f CPU s, %.0f MB", c.wall, c.cpu, c.memory)
+}
+
+func run(program string, args ...string) cost {
+	cmd := exec.Command(program, args...)
+	var problems strings.Builder
+	cmd.Stderr = &problems
+	start := time.Now()
+	output, err := cmd.Output()
+	if err != nil {
+		log.Panicf("%s %v: %v\n%s%s", program, args, err, output, &problems)
+	}
+	state := cmd.ProcessState
+	memory := float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" { // it counts bytes
+		memory /= 1024
+	}
+	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), memory, string(output)}
+}
+
+// median measures three times.
+func median[T any](by func(T) float64, measure func() T) T {
+	results := []T{measure(), measure(), measure()}
+	slices.SortFunc(results, func(a, b T) int { return cmp.Compare(by(a), by(b)) })
+	return results[1]
+}
+
+func byCPU(c cost) float64 { return c.cpu }
+
+// cold builds a level into an empty folder.
+func (b *bench) cold(level, out string, flags ...string) cost {
+	check(os.RemoveAll(out))
+	return run(b.scatter, append([]string{"build", level, "-o", out, "--json"}, flags...)...)
+}
+
+// after returns what follows the last word in a program's output.
+func after(output, word string) string {
+	i := strings.LastIndex(output, word)
+	if i < 0 {
+		log.Panicf("no %q in:\n%s", word, output)
+	}
+	return output[i+len(word):]
+}
