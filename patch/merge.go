@@ -50,33 +50,59 @@ func (m *matrix) set(q [4]int16) {
 	m[2] = [3]float32{float32(2*(x*z-w*y)) * s, float32(2*(y*z+w*x)) * s, float32(w*w-x*x-y*y+z*z) * s}
 }
 
-func dot(row *[3]float32, x, y, z float32) float32 {
-	return float32(row[0]*x) + float32(row[1]*y) + float32(row[2]*z)
+// pose is a plant in the form that places its vertices fastest. merge_amd64.s knows its layout.
+type pose struct {
+	axes     [3][4]float32 // where the rotation takes X, Y and Z
+	scale    [4]float32
+	position [4]float32
+	tail     struct { // the end of every Vertex
+		color [3]uint8
+		shade uint8
+		foot  [3]float32
+	}
+	seed uint32 // in the top byte
 }
 
 func placeVertices(dst []Vertex, src []ShapeVertex, p *Plant) {
 	var m matrix
 	m.set(p.Rotation)
-	width := p.Scale * p.Stretch
+	var o pose
+	for axis := range o.axes {
+		o.axes[axis] = [4]float32{m[0][axis], m[1][axis], m[2][axis]}
+	}
+	o.scale, o.position = [4]float32{p.Scale * p.Stretch, p.Scale, p.Scale}, [4]float32{p.Position[0], p.Position[1], p.Position[2]}
+	o.tail.color, o.tail.shade, o.tail.foot, o.seed = p.Color, p.Shade, p.Position, uint32(p.Seed)<<24
 	dst = dst[:len(src)]
+	place(dst, src, &o)
+	if p.Stretch == 1 {
+		return
+	}
 	for i := range src {
-		in, out := &src[i], &dst[i]
-		x, y, z := in.Position[0]*width, in.Position[1]*p.Scale, in.Position[2]*p.Scale
-		out.Position[0] = dot(&m[0], x, y, z) + p.Position[0]
-		out.Position[1] = dot(&m[1], x, y, z) + p.Position[1]
-		out.Position[2] = dot(&m[2], x, y, z) + p.Position[2]
-		x, y, z = float32(in.Normal[0]), float32(in.Normal[1]), float32(in.Normal[2])
-		if p.Stretch != 1 {
-			n := geom.Vec3{X: float64(x / p.Stretch), Y: float64(y), Z: float64(z)}.Unit().Scale(127)
-			x, y, z = float32(n.X), float32(n.Y), float32(n.Z)
-		}
-		out.Normal[0] = roundNormal(dot(&m[0], x, y, z))
-		out.Normal[1] = roundNormal(dot(&m[1], x, y, z))
-		out.Normal[2] = roundNormal(dot(&m[2], x, y, z))
-		out.Seed, out.UV, out.Tint = p.Seed, in.UV, in.Tint
-		out.Color, out.Shade, out.Foot = p.Color, p.Shade, p.Position
+		n := src[i].Normal
+		bent := geom.Vec3{X: float64(float32(n[0]) / p.Stretch), Y: float64(n[1]), Z: float64(n[2])}.Unit().Scale(127).To32()
+		dst[i].Normal = o.turnNormal(bent[0], bent[1], bent[2])
 	}
 }
 
+// placePlain is place in plain Go. The two give the same bytes.
+func placePlain(dst []Vertex, src []ShapeVertex, o *pose) {
+	for i := range src {
+		in, out := &src[i], &dst[i]
+		x, y, z := in.Position[0]*o.scale[0], in.Position[1]*o.scale[1], in.Position[2]*o.scale[2]
+		out.Position = [3]float32{o.turn(0, x, y, z) + o.position[0], o.turn(1, x, y, z) + o.position[1], o.turn(2, x, y, z) + o.position[2]}
+		out.Normal = o.turnNormal(float32(in.Normal[0]), float32(in.Normal[1]), float32(in.Normal[2]))
+		out.Seed, out.UV, out.Tint = uint8(o.seed>>24), in.UV, in.Tint
+		out.Color, out.Shade, out.Foot = o.tail.color, o.tail.shade, o.tail.foot
+	}
+}
+
+func (o *pose) turn(axis int, x, y, z float32) float32 {
+	return float32(o.axes[0][axis]*x) + float32(o.axes[1][axis]*y) + float32(o.axes[2][axis]*z)
+}
+
+func (o *pose) turnNormal(x, y, z float32) [3]int8 {
+	return [3]int8{roundNormal(o.turn(0, x, y, z)), roundNormal(o.turn(1, x, y, z)), roundNormal(o.turn(2, x, y, z))}
+}
+
 // roundNormal shrinks a little first, since a rounded normal can be longer than 127.
-func roundNormal(v float32) int8 { return int8(int32(float32(v*0.996)+256.5) - 256) }
+func roundNormal(v float32) int8 { return int8(int32(float32(v*0.996) + 256.5)) }

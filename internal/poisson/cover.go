@@ -28,7 +28,7 @@ type cover struct {
 
 // reset clears the bitmap for an area in which plants stand at least spacing apart.
 func (c *cover) reset(area box, spacing int32) {
-	c.shift = uint8(max(bits.Len32(uint32(spacing)/8*3/2)-1, 2))
+	c.shift = uint8(min(max(bits.Len32(uint32(spacing)/8*3/2)-1, 2), tileBits))
 	for int(area.x1-area.x0)>>c.shift*(int(area.z1-area.z0)>>c.shift) > mostCoverBits {
 		c.shift++
 	}
@@ -49,14 +49,40 @@ func (c *cover) at(x, z int32) int {
 
 // sift lists which of count spots of a stream, from first on, are not covered, and returns how many.
 func (c *cover) sift(s *stream, first, count int, uncovered *[256]uint8) int {
-	found := 0
+	// A tile's corner lies on a square's, so a spot's square follows from the top bits of its place in the tile.
+	shift, rows, found := c.shift&63, uint64(c.rows), uint64(0)
+	column0, words := uint64(s.tile.x0>>shift-c.x0), c.words[s.tile.z0>>shift-c.z0:]
+	mask := uint64(tileUnits-1) >> shift
 	state := s.key + uint64(first)*geom.Golden
 	for i := range count {
+		place := geom.Mix(state) >> shift
+		column := column0 + place&mask
 		uncovered[uint8(found)] = uint8(i)
-		found += 1 - c.at(s.place(geom.Mix(state)))
+		found += ^words[column>>6*rows+place>>tileBits&mask] >> (column & 63) & 1
 		state += geom.Golden
 	}
-	return found
+	return int(found)
+}
+
+// fill covers the squares that lie wholly inside a part of the area.
+func (c *cover) fill(b box) {
+	up := int32(1)<<c.shift - 1
+	first, end := int((b.x0+up)>>c.shift-c.x0), int(b.x1>>c.shift-c.x0)
+	top, bottom := int((b.z0+up)>>c.shift-c.z0), int(b.z1>>c.shift-c.z0)
+	for strip := first / 64; strip*64 < end && first < end && top < bottom; strip++ {
+		mask := ^uint64(0) << max(first-strip*64, 0) & (^uint64(0) >> max(strip*64+64-end, 0))
+		for i := strip*c.rows + top; i < strip*c.rows+bottom; i++ {
+			c.words[i] |= mask
+		}
+	}
+}
+
+// fence covers the rest of the tiles that open touches, so that their spots cost no more than any that is covered.
+func (c *cover) fence(open box) {
+	t := open.wholeTiles()
+	for _, side := range [4]box{{t.x0, t.z0, open.x0, t.z1}, {open.x1, t.z0, t.x1, t.z1}, {t.x0, t.z0, t.x1, open.z0}, {t.x0, open.z1, t.x1, t.z1}} {
+		c.fill(side)
+	}
 }
 
 // stamp covers the squares that lie wholly nearer than radius to a point inside the area.
@@ -69,18 +95,17 @@ func (c *cover) stamp(x, z, radius int32) {
 		rows = makeStamp(int(halves), int(step))
 		c.stamps[halves][step] = rows
 	}
-	reach := int32(len(rows) / 2)
+	reach := int32(len(rows)/2 - 1)
 	column, row := uint32(x>>shift-c.x0-reach), int(z>>shift-c.z0-reach)
 	start, offset := int(column>>6)*c.rows+row, column&63
-	left := c.words[start:][:len(rows)]
-	for i, mask := range rows {
-		left[i] |= mask << offset
-	}
-	if int(offset)+len(rows) > 64 {
-		right := c.words[start+c.rows:][:len(rows)]
-		for i, mask := range rows {
-			right[i] |= mask >> ((64 - offset) & 63)
-		}
+	orShifted(c.words[start:][:len(rows)], c.words[start+c.rows:][:len(rows)], rows, uint(offset))
+}
+
+// orShiftedPlain is orShifted in plain Go: it shifts each mask up into a row of two words.
+func orShiftedPlain(low, high, masks []uint64, shift uint) {
+	for i, mask := range masks {
+		low[i] |= mask << shift
+		high[i] |= mask >> (64 - shift)
 	}
 }
 
@@ -91,7 +116,7 @@ func makeStamp(halves, step int) []uint64 {
 		return int(max(math.Abs(float64((square+1)*stampSteps-step)), math.Abs(float64(square*stampSteps-step-1))))
 	}
 	radius := halves * stampSteps / 2
-	rows := make([]uint64, reach*2+1)
+	rows := make([]uint64, reach*2+2) // an even count, for orShifted
 	for j := range rows {
 		for i := range rows {
 			dx, dz := farthest(i-reach, step%stampSteps), farthest(j-reach, step/stampSteps)

@@ -6,28 +6,19 @@ type disc struct {
 	equals, others int32 // spacing radii
 	next           int32 // the disc before it in its cell of a grid
 	species        uint16
-	// doubtful marks a spot that may or may not be a plant, depending on ground outside the window.
-	doubtful bool
+	effect         crowding // on a later spot that is too close
 }
 
 func (d *disc) radius() int32 { return max(d.equals, d.others) }
-
-func (d *disc) crowds(e *disc) bool {
-	reach := int64(d.others) + int64(e.others)
-	if d.species == e.species {
-		reach = int64(d.equals) + int64(e.equals)
-	}
-	dx, dz := int64(d.x-e.x), int64(d.z-e.z)
-	return dx*dx+dz*dz < reach*reach
-}
 
 // crowding is what earlier discs say of a spot.
 type crowding uint8
 
 const (
 	free crowding = iota
+	// inDoubt is the effect of a spot that may or may not be a plant, depending on ground outside the window.
 	inDoubt
-	crowded
+	crowded // and so is anything above it
 )
 
 // grid holds the discs of one size class, as a list for each cell.
@@ -48,12 +39,12 @@ func (g *grid) reset(area box, widest int32, count float64) {
 		side *= 2
 	}
 	g.area, g.widest, g.perUnit = area, widest, 1<<32/side
-	g.columns, g.rows = int(width*g.perUnit>>32)+1, int(height*g.perUnit>>32)+1
+	g.columns, g.rows = int(width*g.perUnit>>32)+3, int(height*g.perUnit>>32)+3 // two spare, for a block at the edge
 	g.heads, g.discs = cleared(g.heads, g.columns*g.rows), cleared(g.discs, 1)
 }
 
 func (g *grid) cell(x, z int32) (column, row int) {
-	return min(max(int(int64(x-g.area.x0)*g.perUnit>>32), 0), g.columns-1), min(max(int(int64(z-g.area.z0)*g.perUnit>>32), 0), g.rows-1)
+	return min(max(int(int64(x-g.area.x0)*g.perUnit>>32), 0), g.columns-3), min(max(int(int64(z-g.area.z0)*g.perUnit>>32), 0), g.rows-3)
 }
 
 func (g *grid) add(d disc) {
@@ -64,22 +55,43 @@ func (g *grid) add(d disc) {
 }
 
 // test looks for discs too close to d, whose own radius toward them is at most radius.
+// Lists are short and their lengths random, so it walks them side by side through a queue, with hardly a branch to miss.
 func (g *grid) test(d *disc, radius int32) crowding {
 	reach := radius + g.widest
 	column0, row0 := g.cell(d.x-reach, d.z-reach)
 	column1, row1 := g.cell(d.x+reach, d.z+reach)
+	if column1-column0 <= 2 && row1-row0 <= 2 {
+		return g.testBlock(d, column0, row0)
+	}
 	result := free
-	for row := row0; row <= row1; row++ {
-		for _, i := range g.heads[row*g.columns:][column0 : column1+1] {
-			for ; i != 0; i = g.discs[i].next {
-				if other := &g.discs[i]; d.crowds(other) {
-					if !other.doubtful {
-						return crowded
-					}
-					result = inDoubt
-				}
-			}
+	for row := row0; row <= row1 && result < crowded; row += 3 {
+		for column := column0; column <= column1; column += 3 {
+			result |= g.testBlock(d, column, row)
 		}
+	}
+	return result
+}
+
+// testBlock tests three cells by three.
+func (g *grid) testBlock(d *disc, column, row int) (result crowding) {
+	var queue [16]int32
+	end, cell := uint32(0), row*g.columns+column
+	for range 3 {
+		heads := (*[3]int32)(g.heads[cell:])
+		queue[end&15], end = heads[0], end+uint32(-heads[0])>>31
+		queue[end&15], end = heads[1], end+uint32(-heads[1])>>31
+		queue[end&15], end = heads[2], end+uint32(-heads[2])>>31
+		cell += g.columns
+	}
+	for next := uint32(0); next != end; next++ {
+		e := &g.discs[queue[next&15]]
+		queue[end&15], end = e.next, end+uint32(-e.next)>>31
+		reach, equals := int64(d.others+e.others), int64(d.equals+e.equals)
+		if d.species == e.species {
+			reach = equals
+		}
+		dx, dz := int64(d.x-e.x), int64(d.z-e.z)
+		result |= e.effect & crowding((dx*dx+dz*dz-reach*reach)>>63)
 	}
 	return result
 }

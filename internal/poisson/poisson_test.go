@@ -132,3 +132,20 @@ func BenchmarkSample(b *testing.B) {
 	b.ReportMetric(float64(plants)/float64(b.N), "points/op")
 	b.ReportMetric(float64(plants)/float64(b.N)/size/size, "packing")
 }
+
+func TestOrShiftedMatchesItsPlainTwin(t *testing.T) {
+	r := geom.Random(1)
+	for shift := range uint(64) {
+		rows := r.Int(8) * 2
+		fast := make([]uint64, 3*rows+1)
+		for i := range fast {
+			fast[i] = r.Uint64() & r.Uint64()
+		}
+		plain := slices.Clone(fast)
+		orShifted(fast[rows:][:rows], fast[2*rows:][:rows], fast[:rows], shift)
+		orShiftedPlain(plain[rows:][:rows], plain[2*rows:][:rows], plain[:rows], shift)
+		if !slices.Equal(fast, plain) {
+			t.Fatalf("shift %d: %x, want %x", shift, fast, plain)
+		}
+	}
+}

@@ -1,7 +1,6 @@
 package poisson
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/scatter/scatter/internal/site"
@@ -21,9 +20,9 @@ type window struct {
 	tallies []Tally
 	plants  []Plant
 
-	spots, sorted []spot
-	starts        []int32
-	uncovered     [256]uint8
+	spots     []spot
+	sorter    sorter
+	uncovered [256]uint8
 }
 
 // settle finds the plants in core, and reports whether margin was wide enough to be sure of them all.
@@ -43,8 +42,7 @@ func (w *window) settle(core, counted box, margin int64, buffer []Plant) (Result
 				w.draw(s, r)
 			}
 		}
-		w.sort(r)
-		if !w.grow() {
+		if !w.grow(w.sorter.sort(w.spots, r)) {
 			return Result{}, false
 		}
 	}
@@ -117,6 +115,7 @@ func (w *window) addStreams(tile box) (spots float64) {
 
 func (w *window) setOpen(area box) {
 	w.open = area.intersect(w.bounds)
+	w.cover.fence(w.open)
 	// Nothing grows outside the level, so its edge brings no doubt.
 	far := w.bounds.grow(1 << 29)
 	w.safe = area.grow(-int64(w.widest))
@@ -134,40 +133,10 @@ func (w *window) setOpen(area box) {
 	}
 }
 
-// sort puts the round's spots in order. Ranks are spread evenly, so buckets do nearly all of the work.
-func (w *window) sort(r round) {
-	count := len(w.spots)
-	w.sorted, w.starts = slices.Grow(w.sorted[:0], count)[:count], cleared(w.starts, 2*count+2)
-	perRank := float64(2*count) / (r.to - r.from)
-	for i := range w.spots {
-		w.starts[int((w.spots[i].rank-r.from)*perRank)+1]++
-	}
-	for i := 1; i < len(w.starts); i++ {
-		w.starts[i] += w.starts[i-1]
-	}
-	for i := range w.spots {
-		start := &w.starts[int((w.spots[i].rank-r.from)*perRank)]
-		w.sorted[*start] = w.spots[i]
-		*start++
-	}
-	for i := 1; i < count; i++ {
-		for j := i; j > 0 && w.sorted[j].rank <= w.sorted[j-1].rank && before(&w.sorted[j], &w.sorted[j-1]); j-- {
-			w.sorted[j], w.sorted[j-1] = w.sorted[j-1], w.sorted[j]
-		}
-	}
-}
-
-func before(a, b *spot) bool {
-	if a.rank != b.rank {
-		return a.rank < b.rank
-	}
-	return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.z, b.z), cmp.Compare(a.x, b.x)) < 0
-}
-
 // grow takes the round's spots in order. It stops and returns false if one in the core is in doubt.
-func (w *window) grow() bool {
-	for i := range w.sorted {
-		s := &w.sorted[i]
+func (w *window) grow(order []uint64) bool {
+	for _, key := range order {
+		s := &w.spots[uint32(key)]
 		if w.cover.at(s.x, s.z) != 0 {
 			continue
 		}
@@ -179,21 +148,23 @@ func (w *window) grow() bool {
 		if len(w.byHand.discs) > 1 {
 			result = w.byHand.test(&d, d.radius())
 		}
-		for j := 0; j < len(w.grids) && result != crowded; j++ {
-			result = max(result, w.grids[j].test(&d, radius))
+		for j := 0; j < len(w.grids) && result < crowded; j++ {
+			result |= w.grids[j].test(&d, radius)
 		}
-		if result == crowded {
+		if result >= crowded {
 			continue
 		}
-		d.doubtful = result == inDoubt || !w.safe.grow(-int64(radius)).contains(s.x, s.z)
-		w.grids[k.class].add(d)
-		if !d.doubtful {
-			w.cover.stamp(s.x, s.z, w.narrowest+w.leastRadius(&d))
-		}
-		if w.core.contains(s.x, s.z) {
-			if d.doubtful {
+		if safe := w.safe.grow(-int64(radius)); result == inDoubt || safe.count(s.x, s.z) == 0 {
+			if w.core.contains(s.x, s.z) {
 				return false
 			}
+			d.effect = inDoubt
+			w.grids[k.class].add(d)
+			continue
+		}
+		w.grids[k.class].add(d)
+		w.cover.stamp(s.x, s.z, w.narrowest+w.leastRadius(&d))
+		if w.core.count(s.x, s.z) != 0 {
 			w.plants = append(w.plants, Plant{s.x, s.z, scale, site.Yaw(k.Entry, s.hash), s.entry})
 		}
 	}

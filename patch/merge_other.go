@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package patch
+
+func place(dst []Vertex, src []ShapeVertex, o *pose) { placePlain(dst, src, o) }
