@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -295,10 +296,11 @@ func FuzzLoad(f *testing.F) {
 	f.Add("placements = \"p.toml\"\nzones = \"z.json\"\n"+plainLevel, styledScript, fullPlacements, zonesOf(everyZone...))
 	f.Add("placements = \"p.csv\"\nzones = \"z.json\"\n"+plainLevel, fullScript, "plant;x;z\npalm;1,5;2", zonesOf(everyZone[1]))
 	dir := fullLevel.write(f)
+	outside := regexp.MustCompile(`\.\.|["']\s*[/\\]|\\[uUx]|\x00`)
 	var cache Cache
 	f.Fuzz(func(t *testing.T, level, script, placements, zones string) {
-		if strings.Contains(level+script, "..") || strings.Contains(level+script, `"/`) {
-			t.Skip("names a file outside the level")
+		if outside.MatchString(level) || outside.MatchString(script) {
+			t.Skip("may name a file outside the level")
 		}
 		files{"level.toml": level, "trees.toml": script, "p.toml": placements, "p.csv": placements, "z.json": zones}.saveIn(t, dir)
 		loaded, problems, err := Load(dir, Options{Cache: &cache})
