@@ -3,7 +3,11 @@ package lod
 import (
 	"errors"
 	"fmt"
+	"image"
+	"math"
+	"slices"
 
+	"github.com/scatter/scatter/internal/atlas"
 	"github.com/scatter/scatter/internal/cards"
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/raster"
@@ -43,23 +47,70 @@ func Make(high *mesh.Mesh, o Options) (*Result, error) {
 	if o.Vertices < leastVertices {
 		return nil, fmt.Errorf("a low mesh needs at least %d vertices, not %d", leastVertices, o.Vertices)
 	}
-	if box := geom.BoxOf(high.Positions); box.Min == box.Max {
-		return nil, errInvisible
+	if err := check(high); err != nil {
+		return nil, err
 	}
 	model := raster.NewModel(high)
-	maker := cards.Make
-	if o.Solid {
-		maker = cards.MakeSolid
+	var low *mesh.Mesh
+	var err error
+	switch {
+	case len(high.Positions) <= o.Vertices && high.Colors == nil:
+		low, err = repack(model)
+	case o.Solid:
+		low = cards.MakeSolid(model, o.Vertices)
+	default:
+		low = cards.Make(model, o.Vertices)
 	}
-	low := maker(model, o.Vertices)
+	if err != nil {
+		return nil, err
+	}
 	if low == nil {
 		return nil, errInvisible
 	}
-	return &Result{low, silhouette.Measure(model, raster.NewModel(low)).Silhouette}, nil
+	return &Result{low, silhouette.Sharp(model, raster.NewModel(low))}, nil
+}
+
+// check refuses what no reader gives, but a program may.
+func check(m *mesh.Mesh) error {
+	if m == nil || m.Triangles() == 0 {
+		return errInvisible
+	}
+	count := len(m.Positions)
+	if len(m.Normals) != count || len(m.UVs) != count || m.Colors != nil && len(m.Colors) != count {
+		return fmt.Errorf("the mesh has %d positions, and needs as many normals and UVs, and as many colours or none", count)
+	}
+	for _, part := range m.Parts {
+		if len(part.Indices) > 0 && int(slices.Max(part.Indices)) >= count {
+			return fmt.Errorf("the mesh has the index %d, and only %d vertices", slices.Max(part.Indices), count)
+		}
+	}
+	box := geom.BoxOf(m.Positions)
+	switch size := box.Max.Sub(box.Min).Len(); {
+	case math.IsNaN(size) || math.IsInf(size, 0):
+		return errors.New("the mesh has a position that is not a finite number")
+	case size == 0:
+		return errInvisible
+	}
+	return nil
+}
+
+// repack returns a mesh that is small enough already, with its materials in one texture.
+func repack(high *raster.Model) (*mesh.Mesh, error) {
+	const mostTexels = 512 * 512
+	if silhouette.Measure(high, high).Blank {
+		return nil, errInvisible
+	}
+	packed, err := atlas.Build([]*mesh.Mesh{high.Mesh})
+	if err != nil {
+		return nil, err
+	}
+	picture := packed.Levels[slices.IndexFunc(packed.Levels, func(level *image.NRGBA) bool { return len(level.Pix) <= 4*mostTexels })]
+	m := packed.Meshes[0]
+	return &mesh.Mesh{Positions: m.Positions, Normals: m.Normals, UVs: m.UVs, Parts: []mesh.Part{{Material: atlas.Material(picture), Indices: m.Indices}}}, nil
 }
 
 // Silhouette returns the mean intersection over union of two meshes' outlines, from 0 to 1, with alpha cut.
 // It looks from 23 directions round the plant, none of which Make uses, at 64 pixels high and one sample a pixel.
 func Silhouette(high, low *mesh.Mesh) float64 {
-	return silhouette.Measure(raster.NewModel(high), raster.NewModel(low)).Silhouette
+	return silhouette.Sharp(raster.NewModel(high), raster.NewModel(low))
 }

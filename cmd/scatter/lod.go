@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image/png"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,6 +31,8 @@ type lodResult struct {
 	Vertices   int     `json:"vertices"`
 	Triangles  int     `json:"triangles"`
 	Silhouette float64 `json:"silhouette"`
+	Smooth     float64 `json:"smooth_silhouette"`
+	Above      float64 `json:"silhouette_from_above"`
 	Coverage   float64 `json:"coverage"`
 	ColorError float64 `json:"color_error"`
 }
@@ -91,10 +92,11 @@ func runLod(cmd *cobra.Command, source string, flags *lodFlags) error {
 		}
 	}
 	match := silhouette.Measure(highModel, lowModel)
-	result := lodResult{len(made.Mesh.Positions), made.Mesh.Triangles(), made.Silhouette, match.Coverage, match.ColorError}
+	result := lodResult{len(made.Mesh.Positions), made.Mesh.Triangles(), made.Silhouette, silhouette.Smooth(highModel, lowModel), match.Above, match.Coverage, match.ColorError}
 	return printResult(cmd, result, func(w io.Writer) {
 		fmt.Fprintf(w, "%s: %s, from %s\n", diag.Printable(flags.output), meshSize(made.Mesh), meshSize(high))
-		fmt.Fprintf(w, "silhouette %.3f, coverage %.0f%%, mean colour within %.0f of 255\n", made.Silhouette, math.Round(100*match.Coverage), match.ColorError)
+		fmt.Fprintf(w, "silhouette %.3f (%.3f anti-aliased, %.3f from above), coverage %.0f%%, mean colour within %.0f of 255\n",
+			result.Silhouette, result.Smooth, result.Above, 100*match.Coverage, match.ColorError)
 	})
 }
 

@@ -44,6 +44,7 @@ func Build(lows []*mesh.Mesh) (*Atlas, error) {
 			tiles = addIsland(tiles, island)
 		}
 	}
+	tiles = joinCrowded(tiles)
 	size, err := arrange(tiles)
 	if err != nil {
 		return nil, err

@@ -31,13 +31,43 @@ func addIsland(tiles []*tile, is *island) []*tile {
 		if other.material != t.material {
 			continue
 		}
-		both := &tile{material: t.material, mip: min(t.mip, other.mip), span: t.span.union(other.span)}
-		if size := both.size(); area(size) <= area(t.size())+area(other.size()) && max(size.X, size.Y) <= maxTileSide {
-			both.islands = append(other.islands, t.islands...)
+		if both := joined(1, other, t); both != nil {
 			t, tiles, i = both, slices.Delete(tiles, i, i+1), -1
 		}
 	}
 	return append(tiles, t)
+}
+
+// joinCrowded joins all of a material's tiles where that wastes little, as in a baked texture, which is packed already.
+func joinCrowded(tiles []*tile) (fewer []*tile) {
+	groups := map[*raster.Material][]*tile{}
+	for _, t := range tiles {
+		groups[t.material] = append(groups[t.material], t)
+	}
+	for _, t := range tiles {
+		if group := groups[t.material]; group[0] == t {
+			if all := joined(1.25, group...); all != nil {
+				group = []*tile{all}
+			}
+			fewer = append(fewer, group...)
+		}
+	}
+	return fewer
+}
+
+// joined returns one tile for several of one material, or nil if it would take over most times their room.
+func joined(most float64, tiles ...*tile) *tile {
+	all, apart := &tile{material: tiles[0].material, mip: tiles[0].mip, span: tiles[0].span}, 0
+	for _, t := range tiles {
+		all.mip, all.span, apart = min(all.mip, t.mip), all.span.union(t.span), apart+area(t.size())
+	}
+	if size := all.size(); float64(area(size)) > most*float64(apart) || max(size.X, size.Y) > maxTileSide {
+		return nil
+	}
+	for _, t := range tiles {
+		all.islands = append(all.islands, t.islands...)
+	}
+	return all
 }
 
 // plain reports whether the tile is one colour, so that its vertices all point at its middle.

@@ -2,7 +2,6 @@ package cards
 
 import (
 	"math"
-	"slices"
 
 	"github.com/scatter/scatter/internal/geom"
 )
@@ -15,6 +14,7 @@ type card struct {
 	solid   bool         // a trunk: it has no holes, and fitting leaves it alone
 	marks   [][2]float64 // where its spots fall in the texture
 	cost    float64
+	drifts  []drift // one for each corner
 }
 
 // folds lists, by the number of corners, ways to cut a polygon into triangles. Turning the polygon gives the rest.
@@ -46,15 +46,24 @@ func fitCards(groups [][]spot, vertices int, bounds geom.Box) []card {
 	return cards
 }
 
-var areaCost, outCost, cardMargin = tune("AREA", 0.01), tune("OUT", 0.1), tune("MARGIN", 0.5)
+const (
+	cardMargin = 1.2  // units round a card's spots, for fitting to grow into
+	areaCost   = 0.03 // of a square unit of card, which is drawn whether it shows anything or not
+	outCost    = 0.1  // of a squared unit by which a corner must be pushed back into bounds
+)
 
 // fitCard wraps a polygon round a group's spots, turned and bent to lie as near to them as it can.
 func fitCard(group []spot, corners int, bounds geom.Box) card {
 	sums := momentsOf(group)
 	p := sums.plane()
-	locals := make([]geom.Vec3, len(group))
-	for i, s := range group {
-		locals[i] = p.local(s.at)
+	// A sample of the spots shapes the card as well as all would.
+	var sample []spot
+	var locals []geom.Vec3
+	stride := 1 + len(group)/100
+	for i := 0; i < len(group); i += stride {
+		s := group[i]
+		s.weight *= float64(stride)
+		sample, locals = append(sample, s), append(locals, p.local(s.at))
 	}
 	spread := sums.spread()
 	long := math.Sqrt((spread.form(p.u, p.u)/sums.weight + 1) / (spread.form(p.v, p.v)/sums.weight + 1))
@@ -64,7 +73,7 @@ func fitCard(group []spot, corners int, bounds geom.Box) card {
 		// A triangle looks the same after a third of a turn, and the even polygons with their folds after half.
 		period := [...]int{3: 120, 4: 180, 5: 360, 6: 180}[corners]
 		c := card{flat: enclose(locals, corners, float64(turn*period)/turns, long), faces: folds[corners]}
-		heights, miss := c.bend(group, locals, float64(sums.weight*0.002))
+		heights, miss := c.bend(sample, locals, float64(sums.weight*0.002))
 		c.cost = miss + float64(areaCost*c.area())
 		for i, flat := range c.flat {
 			corner := p.point(flat[0], flat[1], heights[i])
@@ -76,7 +85,9 @@ func fitCard(group []spot, corners int, bounds geom.Box) card {
 			best = c
 		}
 	}
-	for _, local := range locals {
+	best.drifts = make([]drift, corners)
+	for _, s := range group {
+		local := p.local(s.at)
 		best.marks = append(best.marks, [2]float64{local.X, local.Y})
 	}
 	return best
@@ -85,17 +96,16 @@ func fitCard(group []spot, corners int, bounds geom.Box) card {
 // enclose returns a polygon round all but the stray points. It would be regular if the points were not long in X.
 func enclose(points []geom.Vec3, corners int, turn, long float64) [][2]float64 {
 	sides, reaches := make([]geom.Vec3, corners), make([]float64, corners)
-	along := make([]float64, len(points))
 	for i := range sides {
 		sin, cos := geom.SinCos(turn + float64(360*i)/float64(corners))
 		sides[i] = geom.Vec3{X: cos / long, Y: sin}.Unit()
-		for j, point := range points {
-			along[j] = point.Dot(sides[i])
+		var first, second float64
+		for _, point := range points {
+			if along := point.Dot(sides[i]); along > second {
+				first, second = max(along, first), min(along, first)
+			}
 		}
-		for range len(points) / 64 {
-			along[slices.Index(along, slices.Max(along))] = 0
-		}
-		reaches[i] = slices.Max(along) + cardMargin
+		reaches[i] = second + cardMargin
 	}
 	polygon := make([][2]float64, corners)
 	for i, a := range sides {
@@ -109,13 +119,13 @@ func enclose(points []geom.Vec3, corners int, turn, long float64) [][2]float64 {
 // bend returns the heights of the card's corners that bring it nearest to some spots, and the squared error left.
 func (c *card) bend(group []spot, locals []geom.Vec3, damping float64) (heights [maxUnknowns]float64, miss float64) {
 	var fit regression
-	for i := 0; i < len(locals); i += 1 + len(locals)/100 {
+	for i := range locals {
 		var terms [maxUnknowns]float64
 		face, shares := c.locate([2]float64{locals[i].X, locals[i].Y})
 		for k, corner := range face {
 			terms[corner] = shares[k]
 		}
-		fit.add(terms[:len(c.flat)], locals[i].Z, float64(group[i].weight*float64(1+len(locals)/100)))
+		fit.add(terms[:len(c.flat)], locals[i].Z, group[i].weight)
 	}
 	return fit.solve(damping)
 }

@@ -2,7 +2,7 @@ package cards
 
 import (
 	"image"
-	"math"
+	"slices"
 
 	"github.com/scatter/scatter/internal/atlas"
 	"github.com/scatter/scatter/internal/geom"
@@ -19,30 +19,44 @@ type cloud struct {
 	ceiling []float32 // the most that each alpha may be
 }
 
-// layOut gives the cards an empty texture, with gutter texels round each.
-func layOut(cards []card, density float64, gutter int) *cloud {
+// gutter is the texels round a card. A solid one has three times that, so that no hole reaches it in a mipmap.
+const gutter = 2
+
+// layOut gives the cards their places in a texture of some width, or wider if a card needs it.
+func layOut(cards []card, density float64, width int) *cloud {
 	c := &cloud{cards: cards, density: density, origins: make([][2]float64, len(cards)), places: make([]image.Rectangle, len(cards))}
 	sizes := make([]image.Point, len(cards))
-	area, widest := 0, 0
 	for i, card := range cards {
 		least, most := card.flat[0], card.flat[0]
 		for _, p := range card.flat {
 			least, most = [2]float64{min(least[0], p[0]), min(least[1], p[1])}, [2]float64{max(most[0], p[0]), max(most[1], p[1])}
 		}
-		sizes[i] = image.Pt(geom.Ceil((most[0]-least[0])*density)+2*gutter, geom.Ceil((most[1]-least[1])*density)+2*gutter)
-		c.origins[i] = [2]float64{float64(gutter) - float64(least[0]*density), float64(gutter) - float64(least[1]*density)}
-		area, widest = area+sizes[i].X*sizes[i].Y, max(widest, sizes[i].X)
+		border := gutter
+		if card.solid {
+			border *= 3
+		}
+		sizes[i] = image.Pt(geom.Ceil((most[0]-least[0])*density)+2*border, geom.Ceil((most[1]-least[1])*density)+2*border)
+		c.origins[i] = [2]float64{float64(border) - float64(least[0]*density), float64(border) - float64(least[1]*density)}
+		width = max(width, sizes[i].X)
 	}
-	c.size.X = max(widest, int(math.Sqrt(float64(area))))
-	var corners []image.Point
-	corners, c.size.Y = atlas.Pack(sizes, c.size.X)
+	corners, _ := atlas.Pack(sizes, width)
 	for i, corner := range corners {
 		c.places[i] = image.Rectangle{corner, corner.Add(sizes[i])}
 		c.origins[i][0] += float64(corner.X)
 		c.origins[i][1] += float64(corner.Y)
+		c.size = image.Pt(max(c.size.X, c.places[i].Max.X), max(c.size.Y, c.places[i].Max.Y))
 	}
-	c.alpha, c.ceiling = make([]float32, c.size.X*c.size.Y), make([]float32, c.size.X*c.size.Y)
 	return c
+}
+
+// layOutWithin lays the cards out in a texture of at most some size, at as near to a density as fits.
+func layOutWithin(cards []card, density float64, size image.Point) *cloud {
+	for tries := 0; ; tries++ {
+		if c := layOut(cards, density, size.X); c.size.X <= size.X && c.size.Y <= size.Y || tries == 200 {
+			return c
+		}
+		density *= 0.97
+	}
 }
 
 // texel returns where a point of a flat card is in the texture.
@@ -63,7 +77,8 @@ func (c *cloud) eachTexel(card int, visit func(texel int, flat [2]float64)) {
 // sketch starts a coarse cloud, solid where the cards' spots are.
 // Its alpha must fall to nothing at a card's rim: that slope is what lets fitting pull the rim outward.
 func sketch(cards []card) *cloud {
-	c := layOut(cards, tune("COARSE", 0.7), 2)
+	c := layOut(cards, 0.65, 128)
+	c.alpha, c.ceiling = make([]float32, c.size.X*c.size.Y), make([]float32, c.size.X*c.size.Y)
 	for i := range cards {
 		c.eachTexel(i, func(texel int, flat [2]float64) {
 			if cards[i].solid {
@@ -75,25 +90,30 @@ func sketch(cards []card) *cloud {
 		for _, mark := range cards[i].marks {
 			if u, v := c.texel(i, mark); image.Pt(int(u), int(v)).In(c.places[i]) {
 				texel := int(v)*c.size.X + int(u)
-				c.alpha[texel] = float32(c.ceiling[texel] * float32(tune("MARK", 0.7)))
+				c.alpha[texel] = float32(c.ceiling[texel] * 0.7)
 			}
 		}
 	}
 	return c
 }
 
-// refine returns the cloud with a finer texture.
-func (c *cloud) refine(density float64, gutter int) *cloud {
-	fine := layOut(c.cards, density, gutter)
-	for i := range c.cards {
-		place := c.places[i]
-		fine.eachTexel(i, func(texel int, flat [2]float64) {
-			u, v := c.texel(i, flat)
+// refine returns the cloud with its final texture, of at most some size.
+func (c *cloud) refine(size image.Point) *cloud {
+	fine := layOutWithin(c.cards, 2.2, size)
+	fine.alpha, fine.ceiling = make([]float32, fine.size.X*fine.size.Y), slices.Repeat([]float32{1}, fine.size.X*fine.size.Y)
+	fine.copyAlpha(c)
+	return fine
+}
+
+// copyAlpha takes the alpha of another cloud, whose cards are the first of this one's.
+func (c *cloud) copyAlpha(from *cloud) {
+	for i, place := range from.places {
+		c.eachTexel(i, func(texel int, flat [2]float64) {
+			u, v := from.texel(i, flat)
 			u, v = geom.Clamp(u, float32(place.Min.X+1), float32(place.Max.X-1)), geom.Clamp(v, float32(place.Min.Y+1), float32(place.Max.Y-1))
-			fine.alpha[texel], fine.ceiling[texel] = c.sample(u-0.5, v-0.5), 1
+			c.alpha[texel] = from.sample(u-0.5, v-0.5)
 		})
 	}
-	return fine
 }
 
 // sample returns the alpha between texels, whose centres are at whole numbers here.

@@ -8,9 +8,9 @@ import (
 )
 
 // What a spot costs on a card, beside its squared distance from the card's plane.
-var (
-	turnCost   = tune("TURN", 2)      // when it stands edge-on to the card, which then shows it from the wrong side
-	spreadCost = tune("SPREAD", 0.02) // for each squared unit from the card's middle, since large cards cost texels
+const (
+	turnCost   = 4     // when it stands edge-on to the card, which then shows it from the wrong side
+	spreadCost = 0.005 // for each squared unit from the card's middle, since large cards cost texels
 )
 
 // moments sum up some spots, so that the best plane through two groups is known without visiting their spots.
@@ -35,7 +35,7 @@ func (m moments) spread() symmetric { return m.places.plus(outer(m.sum, 1/m.weig
 
 // flatness is the matrix whose form, for a plane's normal, is what the spots cost on that plane.
 func (m moments) flatness() symmetric {
-	all := symmetric{diagonal: geom.Vec3{X: m.weight, Y: m.weight, Z: m.weight}}
+	all := symmetric{diagonal: geom.Vec3{X: 1, Y: 1, Z: 1}.Scale(m.normals.trace())}
 	return m.spread().plus(all.plus(m.normals, -1), turnCost)
 }
 
@@ -68,6 +68,9 @@ func (p *plane) point(u, v, height float64) geom.Vec3 {
 
 // scraps cuts the spots into about count small groups, by halving the costliest again and again.
 func scraps(spots []spot, count int) [][]spot {
+	if len(spots) == 0 {
+		return nil
+	}
 	groups := [][]spot{slices.Clone(spots)}
 	costs := []float64{1}
 	for len(groups) < count {
@@ -91,17 +94,16 @@ func scraps(spots []spot, count int) [][]spot {
 		groups[worst], groups = group[:near], append(groups, group[near:])
 		costs[worst], costs = momentsOf(group[:near]).spread().trace(), append(costs, momentsOf(group[near:]).spread().trace())
 	}
-	return regroup(groups, int(tune("R0", 3)), tune("SPREAD0", 0.15))
+	return regroup(groups, 3, 30*spreadCost)
 }
 
 // regroup moves each spot to the group whose plane suits it best, a few times over.
 func regroup(groups [][]spot, rounds int, spreadCost float64) [][]spot {
 	for range rounds {
-		planes := make([]plane, len(groups))
+		planes, next := make([]plane, len(groups)), make([][]spot, len(groups))
 		for i, group := range groups {
-			planes[i] = momentsOf(group).plane()
+			planes[i], next[i] = momentsOf(group).plane(), make([]spot, 0, len(group)+len(group)/4+4)
 		}
-		next := make([][]spot, len(groups))
 		for own, group := range groups {
 			for _, s := range group {
 				best, least := own, planes[own].cost(s, spreadCost, math.Inf(1))
@@ -125,7 +127,7 @@ func (p *plane) cost(s spot, spreadCost, limit float64) float64 {
 	if cost >= limit {
 		return cost
 	}
-	return cost + square(offset.Dot(p.normal)) + float64(turnCost*(1-square(s.normal.Dot(p.normal))))
+	return cost + square(offset.Dot(p.normal)) + float64(turnCost*(s.normal.Dot(s.normal)-square(s.normal.Dot(p.normal))))
 }
 
 // join merges groups, always the two that cost least more together than apart, until count are left.
@@ -162,5 +164,5 @@ func join(groups [][]spot, count int) [][]spot {
 			}
 		}
 	}
-	return regroup(slices.DeleteFunc(groups, func(group []spot) bool { return group == nil }), int(tune("R1", 6)), spreadCost)
+	return regroup(slices.DeleteFunc(groups, func(group []spot) bool { return group == nil }), 6, spreadCost)
 }

@@ -28,7 +28,7 @@ type fitter struct {
 	*cloud
 	survey *survey
 	steps  int
-	drifts [][]drift // one for each corner of each card
+	work   int // about the pixels visited
 	// worth is the chance of being solid at which a pixel is worth covering. It is steered to keep the coverage true.
 	worth float32
 
@@ -53,18 +53,17 @@ type fragment struct {
 	clear        float32
 }
 
+// leastClear is the light that always passes a fragment, so that its own share of a pixel can be divided out again.
+const leastClear = 0.001
+
 // drift is a corner's state in Adam, which scales a step by how noisy the pull on that corner is.
 type drift struct {
-	pull, mean geom.Vec3
-	noise      float64
+	pull, mean   geom.Vec3
+	noise, steps float64
 }
 
 func newFitter(c *cloud, s *survey) *fitter {
-	f := &fitter{cloud: c, survey: s, worth: 0.46}
-	for _, card := range c.cards {
-		f.drifts = append(f.drifts, make([]drift, len(card.corners)))
-	}
-	return f
+	return &fitter{cloud: c, survey: s, worth: 0.46}
 }
 
 // tally counts pixels: those that the high mesh covers, those that the low one does, and those that both do.
@@ -75,20 +74,18 @@ func (t tally) overlap() float64 { return float64(t.both / max(t.high+t.low-t.bo
 // run takes steps, with a pace that goes from first to last, until it has drawn so many fragments.
 // Counting work and not time gives every machine the same mesh.
 func (f *fitter) run(work int, first, last pace) {
-	for done := 0; done < work; {
-		p := first.toward(last, float64(done)/float64(work))
+	for f.work = 0; f.work < work; {
+		p := first.toward(last, float64(f.work)/float64(work))
 		seen := f.draw(f.steps, p.sharp)
 		f.passBack(p)
 		f.moveCorners(p.move)
-		if p.firm > 0.5 && f.steps*photoStride%len(f.survey.photos)%4 != 3 {
-			f.worth = geom.Clamp(f.worth+float32(steer*(seen.low-seen.high)/max(seen.high, 1)), 0.25, 0.7)
+		if taken, _, _ := f.photo(f.steps); p.firm > 0.5 && taken.level() {
+			f.worth = geom.Clamp(f.worth+0.03*(seen.low-seen.high)/max(seen.high, 1), 0.25, 0.7)
 		}
 		f.steps++
-		done += len(f.fragments) + len(f.clear)/4 + 20*len(f.triangles)
+		f.work += len(f.fragments) + len(f.clear)/4 + 100
 	}
 }
-
-var steer = float32(tune("STEER", 0.03))
 
 // photoStride is prime, so that steps visit every photo and neighbours in time look from far apart.
 const photoStride = 37
@@ -102,12 +99,16 @@ func (f *fitter) score() (score float64) {
 	return score
 }
 
+// photo returns the photo for a step, and the first of its pixels that the step reads.
+func (f *fitter) photo(step int) (p *photo, x, y int) {
+	photos := f.survey.photos
+	corner := (step + step/len(photos)) % (oversampling * oversampling)
+	return &photos[step*photoStride%len(photos)], corner % oversampling, corner / oversampling
+}
+
 // draw draws the cloud as one step's photo sees it, at a pixel a unit.
 func (f *fitter) draw(step int, sharp float32) (seen tally) {
-	photos := f.survey.photos
-	p := &photos[step*photoStride%len(photos)]
-	corner := (step + step/len(photos)) % (oversampling * oversampling)
-	dx, dy := corner%oversampling, corner/oversampling
+	p, dx, dy := f.photo(step)
 	view := p.view
 	view.Scale, view.Width, view.Height = 1, view.Width/oversampling, view.Height/oversampling
 	view.X, view.Y = float64((view.X-float64(dx)-0.5)/oversampling)+0.5, float64((view.Y-float64(dy)-0.5)/oversampling)+0.5
@@ -150,13 +151,22 @@ func (f *fitter) drawFace(card int, face [3]int, view *raster.View, sharp float3
 		return
 	}
 	for y := t.Bounds.Min.Y; y < t.Bounds.Max.Y; y++ {
-		for x, end := t.Span(y); x < end; x++ {
+		x, end := t.Span(y)
+		f.work += max(end-x, 0) + 4
+		for ; x < end; x++ {
+			pixel := y*view.Width + x
+			if f.clear[pixel] < leastClear*leastClear {
+				continue
+			}
 			wb, wc := t.Weights(x, y)
-			g := fragment{pixel: int32(y*view.Width + x), wb: wb, wc: wc, u: raster.Blend(u[0], u[1], u[2], wb, wc), v: raster.Blend(v[0], v[1], v[2], wb, wc)}
-			// Some light always passes, so that a fragment's own share can be divided out again.
-			g.clear = geom.Clamp(0.5-float32((f.sample(g.u, g.v)-0.5)*sharp), 0.001, 1)
-			f.clear[g.pixel] *= g.clear
-			f.fragments = append(f.fragments, g)
+			atU, atV := raster.Blend(u[0], u[1], u[2], wb, wc), raster.Blend(v[0], v[1], v[2], wb, wc)
+			alpha := f.sample(atU, atV)
+			if alpha+f.wanted[pixel] == 0 {
+				continue
+			}
+			clear := geom.Clamp(0.5-float32((alpha-0.5)*sharp), leastClear, 1)
+			f.clear[pixel] *= clear
+			f.fragments = append(f.fragments, fragment{int32(pixel), wb, wc, atU, atV, clear})
 		}
 	}
 	x, y := t.Bounds.Min.X, t.Bounds.Min.Y
@@ -172,7 +182,8 @@ func (f *fitter) drawFace(card int, face [3]int, view *raster.View, sharp float3
 
 // passBack paints the alpha under each fragment, and sums the pull on each corner.
 func (f *fitter) passBack(p pace) {
-	view := &f.survey.photos[f.steps*photoStride%len(f.survey.photos)].view
+	seen, _, _ := f.photo(f.steps)
+	view := &seen.view
 	paint, width, start := float32(p.paint*float32(f.density*f.density)), f.size.X, 0
 	for _, t := range f.triangles {
 		fragments := f.fragments[start:t.fragments]
@@ -183,17 +194,20 @@ func (f *fitter) passBack(p pace) {
 		for _, g := range fragments {
 			// Only where the other cards leave a pixel open does this one decide it.
 			others := f.clear[g.pixel] / g.clear
-			if others < 0.02 {
+			if g.clear < 1 {
+				// Many faint layers would do for one solid one, until the cut at a half turned them all into a hole.
+				others = max(others, 0.06)
+			} else if others < 0.02 {
 				continue
 			}
 			want := float32(others * (f.wanted[g.pixel] - geom.Lerp(1-f.clear[g.pixel], f.worth, p.firm)))
 			x, y := int(g.u), int(g.v)
 			fx, fy, at := g.u-float32(x), g.v-float32(y), y*width+x
 			upper, lower := f.alpha[at:][:2], f.alpha[at+width:][:2]
-			if want <= 0 && upper[0]+upper[1]+lower[0]+lower[1] == 0 {
+			if sum := upper[0] + upper[1] + lower[0] + lower[1]; want <= 0 && sum == 0 || want >= 0 && sum == 4 {
 				continue
 			}
-			if g.clear < 1 && g.clear > 0.001 {
+			if g.clear < 1 && g.clear > leastClear {
 				alongU := float32(want * geom.Lerp(upper[1]-upper[0], lower[1]-lower[0], fy))
 				alongV := float32(want * geom.Lerp(lower[0]-upper[0], lower[1]-upper[1], fx))
 				for i, share := range [3]float32{1 - g.wb - g.wc, g.wb, g.wc} {
@@ -212,22 +226,21 @@ func (f *fitter) passBack(p pace) {
 		perU := view.Right.Scale(float64(t.u[0])).Add(view.Down.Scale(float64(t.u[1])))
 		perV := view.Right.Scale(float64(t.v[0])).Add(view.Down.Scale(float64(t.v[1])))
 		for i, corner := range t.face {
-			d := &f.drifts[t.card][corner]
+			d := &f.cards[t.card].drifts[corner]
 			d.pull = d.pull.Sub(perU.Scale(float64(pullU[i]))).Sub(perV.Scale(float64(pullV[i])))
 		}
 	}
 }
 
-var momentum = tune("MOM", 0.2)
-
 func (f *fitter) moveCorners(move float64) {
 	bounds := f.survey.bounds
-	for i, drifts := range f.drifts {
-		corners := f.cards[i].corners
+	for i := range f.cards {
+		corners, drifts := f.cards[i].corners, f.cards[i].drifts
 		for j := range drifts {
 			d := &drifts[j]
-			d.noise = geom.Lerp(d.noise, d.pull.Dot(d.pull), max(1/float64(f.steps+1), 0.02))
-			d.mean, d.pull = d.mean.Lerp(d.pull, momentum), geom.Vec3{}
+			d.steps++
+			d.noise = geom.Lerp(d.noise, d.pull.Dot(d.pull), max(1/d.steps, 0.02))
+			d.mean, d.pull = d.mean.Lerp(d.pull, 0.2), geom.Vec3{}
 			corners[j] = corners[j].Add(d.mean.Scale(move / math.Sqrt(d.noise+1e-4))).Max(bounds.Min).Min(bounds.Max)
 		}
 	}

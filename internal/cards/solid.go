@@ -21,7 +21,7 @@ type panel struct {
 // MakeSolid returns a low mesh of at most so many vertices for a wall, fence, floor or prop,
 // or nil if nothing of the high mesh can be seen. The two span the same X.
 func MakeSolid(high *raster.Model, vertices int) *mesh.Mesh {
-	s := newSurvey(high, 24, 16)
+	s := newSurvey(high, 32, 16)
 	if len(s.spots(1)) == 0 {
 		return nil
 	}
@@ -38,15 +38,17 @@ func MakeSolid(high *raster.Model, vertices int) *mesh.Mesh {
 	}
 	shapes = append(shapes, lathe(high, 8, vertices), lathe(high, 12, vertices))
 
-	// A texture of about 128 texels a side is as sharp as a piece is ever seen from its close distance.
-	texels := min(float64(200*vertices), 20000)
+	texture := image.Pt(248, 120)
+	if vertices < 32 {
+		texture.X = 120
+	}
 	var best *mesh.Mesh
 	least := math.Inf(1)
 	for _, shape := range shapes {
 		if len(shape) == 0 {
 			continue
 		}
-		for _, m := range paintPanels(high, shape, texels) {
+		for _, m := range paintPanels(high, shape, texture) {
 			if spans := geom.BoxOf(m.Positions); spans.Min.X != box.Min.X || spans.Max.X != box.Max.X {
 				continue
 			}
@@ -61,7 +63,7 @@ func MakeSolid(high *raster.Model, vertices int) *mesh.Mesh {
 
 // flaws compares a low mesh with the photos: 0 is a perfect match. A hole counts for far more than a bulge.
 func (s *survey) flaws(m *mesh.Mesh) float64 {
-	const holeCost, bulgeCost, depthCost = 4, 1, 0.06
+	const holeCost, bulgeCost, depthCost = 4, 1, 0.05
 	low := raster.NewModel(m)
 	var frame raster.Frame
 	flaws, pixels := 0.0, 0.0
@@ -86,7 +88,7 @@ func (s *survey) flaws(m *mesh.Mesh) float64 {
 }
 
 // paintPanels returns the panels as a mesh with no holes and, if there is any, as one with holes where they show nothing.
-func paintPanels(high *raster.Model, panels []panel, texels float64) []*mesh.Mesh {
+func paintPanels(high *raster.Model, panels []panel, texture image.Point) []*mesh.Mesh {
 	cards, area := make([]card, len(panels)), 0.0
 	for i, p := range panels {
 		cards[i], area = p.card, area+p.area()
@@ -95,8 +97,7 @@ func paintPanels(high *raster.Model, panels []panel, texels float64) []*mesh.Mes
 		return nil
 	}
 	box := geom.BoxOf(high.Mesh.Positions)
-	const longestSide = 256
-	c := layOut(cards, min(math.Sqrt(texels/area), longestSide/box.Max.Sub(box.Min).Len()), 2)
+	c := layOutWithin(cards, 128/box.Max.Sub(box.Min).Len(), texture)
 	colors, coverage := raster.NewCanvas(c.size), raster.NewCanvas(c.size)
 	var normals [][3]float32
 	for i, p := range panels {
@@ -121,31 +122,47 @@ func paintPanels(high *raster.Model, panels []panel, texels float64) []*mesh.Mes
 	return meshes
 }
 
+// facet is a face of a card with what it takes to find the texel straight over a point.
+type facet struct {
+	origin, normal geom.Vec3
+	perB, perC     geom.Vec3 // the shares of the second and third corner, for each unit from origin
+	u, v           [3]float32
+}
+
+func (c *cloud) facet(card int, face [3]int) (f facet, hasArea bool) {
+	corners := c.cards[card].corners
+	toB, toC := corners[face[1]].Sub(corners[face[0]]), corners[face[2]].Sub(corners[face[0]])
+	normal := toB.Cross(toC)
+	squared := normal.Dot(normal)
+	if squared == 0 {
+		return f, false
+	}
+	f = facet{origin: corners[face[0]], normal: normal.Unit(), perB: toC.Cross(normal).Scale(1 / squared), perC: normal.Cross(toB).Scale(1 / squared)}
+	for i, corner := range face {
+		f.u[i], f.v[i] = c.texel(card, c.cards[card].flat[corner])
+	}
+	return f, true
+}
+
 // project draws what lies behind one face of a panel into the face's texels.
 func project(high *raster.Model, c *cloud, index int, p *panel, face [3]int, colors, coverage *raster.Canvas) {
 	const samples = 2 // along a texel's side
-	var at [3][2]float64
+	f, hasArea := c.facet(index, face)
 	var points [3]raster.Point
-	for i, corner := range face {
-		u, v := c.texel(index, p.flat[corner])
-		at[i] = [2]float64{float64(u * samples), float64(v * samples)}
-		points[i] = raster.Snap(at[i][0], at[i][1])
+	for i := range points {
+		points[i] = raster.Snap(float64(f.u[i]*samples), float64(f.v[i]*samples))
 	}
-	origin := p.corners[face[0]]
-	toB, toC := p.corners[face[1]].Sub(origin), p.corners[face[2]].Sub(origin)
-	normal := toB.Cross(toC)
 	var t raster.Triangle
-	if normal.Len() == 0 || !t.Setup(points[0], points[1], points[2], image.Rectangle{Max: c.size.Mul(samples)}) {
+	if !hasArea || !t.Setup(points[0], points[1], points[2], image.Rectangle{Max: c.size.Mul(samples)}) {
 		return
 	}
 	// The view is skewed so that the face's corners land on their places in the texture.
-	perB, perC := toC.Cross(normal).Scale(1/normal.Dot(normal)), normal.Cross(toB).Scale(1/normal.Dot(normal))
-	along := func(axis int) geom.Vec3 {
-		return perB.Scale(at[1][axis] - at[0][axis]).Add(perC.Scale(at[2][axis] - at[0][axis]))
+	along := func(at [3]float32) geom.Vec3 {
+		return f.perB.Scale(float64(at[1] - at[0])).Add(f.perC.Scale(float64(at[2] - at[0])))
 	}
-	view := raster.View{Right: along(0), Down: along(1), Toward: normal.Unit(), Scale: 1, Width: t.Bounds.Dx(), Height: t.Bounds.Dy()}
-	view.X, view.Y = at[0][0]-float64(t.Bounds.Min.X)-origin.Dot(view.Right), at[0][1]-float64(t.Bounds.Min.Y)-origin.Dot(view.Down)
-	_, _, depth := view.Project(origin)
+	view := raster.View{Right: along(f.u), Down: along(f.v), Toward: f.normal, Scale: samples, Width: t.Bounds.Dx(), Height: t.Bounds.Dy()}
+	x, y, depth := view.Project(f.origin)
+	view.X, view.Y = float64(f.u[0]*samples)-float64(t.Bounds.Min.X)-x, float64(f.v[0]*samples)-float64(t.Bounds.Min.Y)-y
 	hair := 0.01 / c.density
 	var frame raster.Frame
 	frame.DrawBetween(high, &view, float32(depth-p.proud-hair), float32(depth+p.depth+hair))

@@ -27,26 +27,38 @@ type photo struct {
 	hits   []raster.Hit
 }
 
-// overhang is how far the low mesh may reach past the high one's box, as a share of its longest side.
-var overhang = tune("OVER", 0.04)
-
 func newSurvey(high *raster.Model, across float64, photos int) *survey {
 	box := geom.BoxOf(high.Mesh.Positions)
 	size := box.Max.Sub(box.Min)
-	// Wide plants get fewer units of height, so that all plants cost about the same.
-	scale := across / max(size.Y, float64(0.7*size.X), float64(0.7*size.Z))
-	margin := float64(overhang * scale * max(size.X, size.Y, size.Z))
-	grow := geom.Vec3{X: margin, Y: margin, Z: margin}
+	scale := scaleFor(high, size, across)
+	// Cards may reach a little past the high mesh, but not so far as to swell the bounds of their patches.
+	grow := size.Scale(0.05 * scale).Max(geom.Vec3{X: 1, Y: 1, Z: 1})
 	s := &survey{high: high, scale: scale, bounds: geom.Box{Min: box.Min.Scale(scale).Sub(grow), Max: box.Max.Scale(scale).Add(grow)}}
 	var frame raster.Frame
+	random := geom.Random(2)
 	for i := range photos {
 		view := raster.Look(direction(i, photos))
 		view = view.Fit(view.Extent(high.Mesh.Positions), scale*oversampling, 4*oversampling)
+		// Level photos would otherwise all sample the same heights, and leave stripes in the alpha.
+		view.X, view.Y = view.X+random.Range(-1, 1), view.Y+random.Range(-1, 1)
 		frame.Draw(high, &view)
 		view.Scale = oversampling
 		s.photos = append(s.photos, newPhoto(view, &frame))
 	}
 	return s
+}
+
+// scaleFor returns the units a metre at which a mesh is across units high.
+// Wide and bulky ones get fewer, so that all cost about the same: their outlines are the easy ones.
+func scaleFor(high *raster.Model, size geom.Vec3, across float64) float64 {
+	const mostFilled = 0.4
+	scale := across / max(size.Y, float64(0.7*size.X), float64(0.7*size.Z))
+	view := raster.Look(40, 8)
+	view = view.Fit(view.Extent(high.Mesh.Positions), scale, 0)
+	var frame raster.Frame
+	frame.Draw(high, &view)
+	filled := float64(len(newPhoto(view, &frame).hits)) / square(across)
+	return scale * math.Sqrt(mostFilled/max(filled, mostFilled))
 }
 
 // direction spreads photos round the plant: most from about level, and every fourth from the air.
@@ -87,10 +99,14 @@ func (s *survey) drawAs(p *photo, model *raster.Model, frame *raster.Frame) {
 	frame.Draw(model, &view)
 }
 
+// level reports whether the photo is taken from about the plant's own height, as players mostly see it.
+func (p *photo) level() bool { return p.view.Toward.Y < 0.3 }
+
 // spot is a piece of the high mesh's surface that some photo shows.
 type spot struct {
-	at, normal geom.Vec3
-	weight     float64 // how much it matters to the outline
+	at     geom.Vec3
+	normal geom.Vec3 // longer than 1 where a card must face this way
+	weight float64   // how much it matters to the outline
 }
 
 // spots returns about count spots. They lie thickest on what is most often in sight.
@@ -106,18 +122,21 @@ func (s *survey) spots(count int) []spot {
 	for i := range s.photos {
 		p := &s.photos[i]
 		for ; next < len(p.hits); next += 1 + random.Int(2*stride-1) {
-			hit := p.hits[next]
-			a, b, c := s.high.Corners(&s.high.Faces[hit.Face])
-			b, c = b.Sub(a), c.Sub(a)
-			at := a.Add(b.Scale(float64(hit.WB))).Add(c.Scale(float64(hit.WC)))
-			spots = append(spots, spot{at.Scale(s.scale), b.Cross(c).Unit(), inner + p.openness(int(p.pixels[next]))})
+			spots = append(spots, s.spot(p, next))
 		}
 		next -= len(p.hits)
 	}
 	return spots
 }
 
-var inner = tune("INNER", 0.15)
+// spot returns what a photo shows at one of its solid pixels.
+func (s *survey) spot(p *photo, i int) spot {
+	hit := p.hits[i]
+	a, b, c := s.high.Corners(&s.high.Faces[hit.Face])
+	b, c = b.Sub(a), c.Sub(a)
+	at := a.Add(b.Scale(float64(hit.WB))).Add(c.Scale(float64(hit.WC)))
+	return spot{at.Scale(s.scale), b.Cross(c).Unit(), 0.15 + p.openness(int(p.pixels[i]))}
+}
 
 // openness returns the share of the pixels round one that show the sky.
 func (p *photo) openness(pixel int) float64 {

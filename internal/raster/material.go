@@ -3,6 +3,7 @@ package raster
 import (
 	"image"
 	"math"
+	"sync"
 
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/srgb"
@@ -16,6 +17,7 @@ type Material struct {
 	factor [3]float32
 	clamp  [2]bool
 	levels []level
+	cutout func() *Cutout // made on first use
 }
 
 type level struct {
@@ -31,7 +33,9 @@ func NewMaterial(m *mesh.Material) *Material {
 		picture = m.Texture.Image
 	}
 	prepared := &Material{factor: [3]float32(m.Color[:3]), clamp: m.ClampUV}
-	least := LeastSolid(m)
+	source := *m
+	prepared.cutout = sync.OnceValue(func() *Cutout { return NewCutout(&source) })
+	least := leastSolid(m)
 	weight := SolidFrom(least)
 	if least > 0 {
 		counts := histogram(picture)
@@ -56,8 +60,8 @@ func NewMaterial(m *mesh.Material) *Material {
 	return prepared
 }
 
-// LeastSolid returns the least alpha in a material's texture that is no hole, from 0 to 256.
-func LeastSolid(m *mesh.Material) int {
+// leastSolid returns the least alpha in a material's texture that is no hole, from 0 to 256.
+func leastSolid(m *mesh.Material) int {
 	least := 0
 	for m.Alpha != mesh.Opaque && least < 256 && float32(least)/255*m.Color[3] < m.Cutoff {
 		least++

@@ -3,6 +3,7 @@ package raster
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/scatter/scatter/internal/geom"
 )
@@ -70,6 +71,7 @@ type Frame struct {
 	Hits          []Hit // row by row
 	points        []Point
 	depths        []float32
+	order         []int32
 }
 
 // Draw replaces the frame with a view of a model: both sides of every face, cut by the alpha of its full-size texture.
@@ -80,17 +82,42 @@ func (f *Frame) Draw(model *Model, view *View) {
 // DrawBetween is Draw for only what lies at depths from near to far.
 func (f *Frame) DrawBetween(model *Model, view *View, near, far float32) {
 	f.Width, f.Height = view.Width, view.Height
-	f.Hits, f.points, f.depths = f.Hits[:0], f.points[:0], f.depths[:0]
-	for range view.Width * view.Height {
-		f.Hits = append(f.Hits, Hit{Face: -1, Depth: far})
+	f.Hits, f.points, f.depths = slices.Grow(f.Hits[:0], f.Width*f.Height)[:f.Width*f.Height], f.points[:0], f.depths[:0]
+	for i := range f.Hits {
+		f.Hits[i] = Hit{Face: -1, Depth: far}
 	}
 	for _, position := range model.Mesh.Positions {
 		x, y, depth := view.Project(geom.From32(position))
 		f.points, f.depths = append(f.points, Snap(x, y)), append(f.depths, float32(depth))
 	}
-	for i := range model.Faces {
-		f.drawFace(model, i, near)
+	for _, face := range f.nearestFirst(model.Faces) {
+		f.drawFace(model, int(face), near)
 	}
+}
+
+// nearestFirst sorts faces roughly by depth, so that the leaves deep in a crown fail before their alpha is read.
+func (f *Frame) nearestFirst(faces []Face) []int32 {
+	const bands = 32
+	f.order = slices.Grow(f.order[:0], len(faces))[:len(faces)]
+	if len(faces) == 0 {
+		return nil
+	}
+	nearest, farthest := slices.Min(f.depths), slices.Max(f.depths)
+	perDepth := 1 / (farthest - nearest)
+	band := func(face *Face) int { return Texel((f.depths[face.Corners[0]]-nearest)*perDepth, bands, true) }
+	var starts [bands + 1]int32
+	for i := range faces {
+		starts[band(&faces[i])+1]++
+	}
+	for i := range bands {
+		starts[i+1] += starts[i]
+	}
+	for i := range faces {
+		start := &starts[band(&faces[i])]
+		f.order[*start] = int32(i)
+		*start++
+	}
+	return f.order
 }
 
 func (f *Frame) drawFace(model *Model, index int, near float32) {
@@ -100,18 +127,21 @@ func (f *Frame) drawFace(model *Model, index int, near float32) {
 	if !t.Setup(f.points[a], f.points[b], f.points[c], image.Rect(0, 0, f.Width, f.Height)) {
 		return
 	}
+	var uvA, uvB, uvC [2]float32
+	if uvs := model.Mesh.UVs; uvs != nil {
+		uvA, uvB, uvC = uvs[a], uvs[b], uvs[c]
+	}
+	cutout, depthA, depthB, depthC := face.Material.cutout(), f.depths[a], f.depths[b], f.depths[c]
 	for y := t.Bounds.Min.Y; y < t.Bounds.Max.Y; y++ {
 		row := f.Hits[y*f.Width:]
 		for x, end := t.Span(y); x < end; x++ {
 			wb, wc := t.Weights(x, y)
-			depth := Blend(f.depths[a], f.depths[b], f.depths[c], wb, wc)
+			depth := Blend(depthA, depthB, depthC, wb, wc)
 			if depth >= row[x].Depth || depth < near {
 				continue
 			}
-			if face.Material.Holes {
-				if u, v := model.UV(face, wb, wc); !face.Material.Solid(u, v, 0) {
-					continue
-				}
+			if cutout != nil && !cutout.Solid(Blend(uvA[0], uvB[0], uvC[0], wb, wc), Blend(uvA[1], uvB[1], uvC[1], wb, wc)) {
+				continue
 			}
 			row[x] = Hit{int32(index), depth, wb, wc}
 		}

@@ -10,24 +10,31 @@ import (
 // Pixels is how high the high mesh is in the pictures that are compared.
 const Pixels = 64
 
+// around counts the directions. It is odd, since opposite views have one outline.
+const around = 23
+
+func direction(i int) (azimuth, elevation float64) {
+	return 3 + float64(360*i)/around, float64(5 * (i % 3))
+}
+
 // Match is how alike two meshes look.
 type Match struct {
 	Silhouette float64 // mean intersection over union of the outlines, from all round
 	Coverage   float64 // the low mesh's pixels over the high one's, in the same pictures
 	ColorError float64 // between the mean colours of those pixels: the largest difference in an sRGB channel, 0 to 255
 	Above      float64 // as Silhouette, from the air
+	Blank      bool    // no picture shows any of the high mesh
 }
 
 // Measure draws both meshes with one sample a pixel, both sides of every face, and alpha cut at full texture size.
 // Nothing that makes a low mesh may look from these directions.
 func Measure(high, low *raster.Model) Match {
-	// An odd count, since opposite views have one outline.
-	const around = 23
 	c := comparison{models: [2]*raster.Model{high, low}}
 	var match Match
 	for i := range around {
-		match.Silhouette += c.look(3+float64(360*i)/around, float64(5*(i%3))) / around
+		match.Silhouette += c.look(direction(i))
 	}
+	match.Silhouette /= around
 	if c.pixels[0] > 0 {
 		match.Coverage = c.pixels[1] / c.pixels[0]
 	}
@@ -39,6 +46,7 @@ func Measure(high, low *raster.Model) Match {
 	for _, direction := range above {
 		match.Above += c.look(direction[0], direction[1]) / float64(len(above))
 	}
+	match.Blank = c.pixels[0] == 0
 	return match
 }
 
@@ -56,17 +64,26 @@ type comparison struct {
 	colors [2][3]float64
 }
 
+// Sharp returns a Match's Silhouette alone.
+func Sharp(high, low *raster.Model) float64 { return meanOverlap(high, low, 1) }
+
+// Smooth is the Silhouette of anti-aliased pictures, in which a pixel belongs to an outline if half of it is covered.
+// It forgives where leaflets finer than a pixel lie, which no low mesh can match.
+func Smooth(high, low *raster.Model) float64 { return meanOverlap(high, low, 4) }
+
+func meanOverlap(high, low *raster.Model, samples int) float64 {
+	c, sum := comparison{models: [2]*raster.Model{high, low}}, 0.0
+	for i := range around {
+		azimuth, elevation := direction(i)
+		sum += c.overlap(azimuth, elevation, samples)
+	}
+	return sum / around
+}
+
 // look returns the intersection over union from one direction, and adds to the sums.
 func (c *comparison) look(azimuth, elevation float64) float64 {
-	high, low := c.models[0].Mesh.Positions, c.models[1].Mesh.Positions
-	view := raster.Look(azimuth, elevation)
-	extent := view.Extent(high, low)
-	// A low mesh in the wrong unit must not make a huge picture.
-	const mostPixels = 16 * Pixels
-	scale := min(Scale(geom.BoxOf(high)), mostPixels/max(extent.Max.X-extent.Min.X, extent.Max.Y-extent.Min.Y, 1e-9))
-	view = view.Fit(extent, scale, 1)
+	overlap := c.overlap(azimuth, elevation, 1)
 	for i, model := range c.models {
-		c.frames[i].Draw(model, &view)
 		for _, hit := range c.frames[i].Hits {
 			if hit.Face < 0 {
 				continue
@@ -77,9 +94,33 @@ func (c *comparison) look(azimuth, elevation float64) float64 {
 			}
 		}
 	}
-	both, either := 0, 0
-	for i, hit := range c.frames[0].Hits {
-		inHigh, inLow := hit.Face >= 0, c.frames[1].Hits[i].Face >= 0
+	return overlap
+}
+
+// overlap draws both meshes with so many samples along a pixel's side, and returns their intersection over union.
+func (c *comparison) overlap(azimuth, elevation float64, samples int) float64 {
+	high, low := c.models[0].Mesh.Positions, c.models[1].Mesh.Positions
+	view := raster.Look(azimuth, elevation)
+	extent := view.Extent(high, low)
+	// A low mesh in the wrong unit must not make a huge picture.
+	const mostPixels = 16 * Pixels
+	scale := min(Scale(geom.BoxOf(high)), mostPixels/max(extent.Max.X-extent.Min.X, extent.Max.Y-extent.Min.Y, 1e-9))
+	view = view.Fit(extent, scale*float64(samples), samples)
+	for i, model := range c.models {
+		c.frames[i].Draw(model, &view)
+	}
+	both, either, width := 0, 0, view.Width/samples
+	for pixel := range width * (view.Height / samples) {
+		covers := func(frame *raster.Frame) bool {
+			hits := 0
+			for i := range samples * samples {
+				if frame.Hits[(pixel/width*samples+i/samples)*view.Width+pixel%width*samples+i%samples].Face >= 0 {
+					hits++
+				}
+			}
+			return 2*hits >= samples*samples
+		}
+		inHigh, inLow := covers(&c.frames[0]), covers(&c.frames[1])
 		if inHigh && inLow {
 			both++
 		}
