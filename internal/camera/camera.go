@@ -105,13 +105,17 @@ func (s *stage) view(ctx context.Context, o Options) (*image.RGBA, error) {
 
 // readShade reads the shadow at full detail around the camera, and coarsely out to where haze hides it.
 func (s *shot) readShade(ctx context.Context) (err error) {
-	const cells = 1024 // from the camera to the edge of each
+	const cells = 1024 // from the camera to the edge of the coarse map, and half as far in the fine one
 	texel := s.build.Sun.Texel
-	s.nearby = geom.Around(s.Eye.X, s.Eye.Z, cells*texel)
+	s.nearby = geom.Around(s.Eye.X, s.Eye.Z, 2*cells*texel)
 	if s.near, err = scenery.ReadShade(ctx, s.build, s.nearby, texel, s.Workers); err != nil {
 		return err
 	}
 	area := geom.Around(s.Eye.X, s.Eye.Z, s.sky.reach).Intersect(s.build.Bounds())
+	if area.Intersect(s.nearby) == area {
+		s.far = s.near
+		return nil
+	}
 	s.far, err = scenery.ReadShade(ctx, s.build, area, max(area.X1-area.X0, area.Z1-area.Z0)/(2*cells), s.Workers)
 	return err
 }

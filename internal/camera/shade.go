@@ -114,7 +114,7 @@ func (p *pass) groundColor(s *sight, depth float64) scenery.Color {
 	g, at := p.ground, p.lens.eye.Add(s.ray.Scale(depth))
 	normal := g.Normal(at.X, at.Z, depth*float64(p.samples)/p.lens.focal)
 	blur, shade := p.blur(s, depth, normal), p.shadeAt(at.X, at.Z)
-	color := g.Albedo(at, blur).Scale(grit(at, g.Sun, blur))
+	color := g.Paint(at.X, at.Z, blur).Mul(texture(at, normal, g.Sun, blur))
 	if p.Show.Has(preview.Shadow) {
 		color = clay
 	}
@@ -123,17 +123,34 @@ func (p *pass) groundColor(s *sight, depth float64) scenery.Color {
 	return g.Shaded(color, shade).Lit(light(float32(normal.Dot(g.Sun)), shade*0.4))
 }
 
+// texture returns the ground's fine detail. A cliff's is laid on from the side, or it would run down in streaks.
+func texture(at, normal, sun geom.Vec3, blur float64) (detail scenery.Color) {
+	steep := scenery.Step(0.85, 0.65, float32(normal.Y))
+	if steep < 1 {
+		detail = scenery.Grain(at.X, at.Z, blur).Scale(grit(at.X, at.Z, sun.X, sun.Z, blur) * (1 - steep))
+	}
+	if steep > 0 {
+		along := at.X
+		if math.Abs(normal.X) > math.Abs(normal.Z) {
+			along = at.Z
+		}
+		rock := grit(along/16, at.Y/8, 0, 1, blur/12) * grit(along, at.Y, 0, 1, blur)
+		detail = detail.Add(scenery.Grain(along, at.Y*2, blur).Scale(rock * steep))
+	}
+	return detail
+}
+
 // grit returns the light and dark of clods and small stones, which only the nearest ground shows.
-func grit(at, sun geom.Vec3, blur float64) float32 {
+func grit(x, z, sunX, sunZ, blur float64) float32 {
 	if blur > 0.08 {
 		return 1
 	}
-	x, z := (at.X+at.Y*0.8)*7, (at.Z-at.Y*0.6)*7
+	x, z = x*7, z*7
 	relief := func(x, z float64) float32 {
 		clods := scenery.Fractal(x, z, blur*12.5, 4, 0.62)
 		return clods + 0.9*scenery.Step(0.72, 0.9, clods)
 	}
-	return 1 + 0.13*geom.Clamp(relief(x, z)-relief(x+sun.X*0.22, z+sun.Z*0.22), -1.3, 1.3)
+	return 1 + 0.13*geom.Clamp(relief(x, z)-relief(x+sunX*0.22, z+sunZ*0.22), -1.3, 1.3)
 }
 
 // skylight is what the open sky adds to something in the shade, so that a forest is not black inside.

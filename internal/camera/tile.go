@@ -23,19 +23,16 @@ type tile struct {
 	seen     [tileSide * tileSide]uint32 // in surfaces
 	surfaces []surface                   // the first is the sky
 	dither   [tileSide * tileSide]uint8
-	// farthest holds, for each block, the index of a sample that was its farthest when last looked for.
+	// For each block: the sample that was its farthest when last looked for, and the nearness that it had.
+	behind   [blocks * blocks]float32
 	farthest [blocks * blocks]int32
 	// surfaceAt is the water's nearness in each row. A mirror shows only what lies beyond it.
 	surfaceAt [tileSide]float32
 
-	points  []geom.Vec3
-	snapped []raster.Point
+	points   []geom.Vec3
+	snapped  []raster.Point
+	stencils [16]*stencil
 }
-
-// plane is a value that is linear across the tile.
-type plane struct{ origin, perX, perY float64 }
-
-func (p *plane) at(x, y float64) float64 { return p.origin + p.perX*x + p.perY*y }
 
 // surface is a triangle that some sample saw.
 type surface struct {
@@ -50,6 +47,7 @@ type surface struct {
 func (t *tile) clear(bounds image.Rectangle) {
 	t.bounds, t.surfaces = bounds, append(t.surfaces[:0], surface{})
 	clear(t.seen[:])
+	clear(t.behind[:])
 	for y := range tileSide {
 		for x := range tileSide {
 			t.nearness[y*tileSide+x] = 0
@@ -74,6 +72,9 @@ func (t *tile) hidden(bounds image.Rectangle, nearness float32) bool {
 	for row := bounds.Min.Y / blockSide; row*blockSide < bounds.Max.Y; row++ {
 		for column := bounds.Min.X / blockSide; column*blockSide < bounds.Max.X; column++ {
 			block := row*blocks + column
+			if t.behind[block] >= nearness {
+				continue
+			}
 			if t.nearness[t.farthest[block]] < nearness {
 				return false
 			}
@@ -86,7 +87,7 @@ func (t *tile) hidden(bounds image.Rectangle, nearness float32) bool {
 					}
 				}
 			}
-			if t.farthest[block] = least; t.nearness[least] < nearness {
+			if t.farthest[block], t.behind[block] = least, t.nearness[least]; t.behind[block] < nearness {
 				return false
 			}
 		}
@@ -115,10 +116,18 @@ func (t *tile) drawInstance(in *instance) {
 		a, b, c := t.snapped[face.Corners[0]], t.snapped[face.Corners[1]], t.snapped[face.Corners[2]]
 		if a == offscreen || b == offscreen || c == offscreen {
 			t.drawClipped(in, face)
-		} else if triangle.Setup(a, b, c, t.bounds) {
+		} else if triangle.Setup(a, b, c, t.bounds) && !t.hiddenFace(triangle.Bounds, face) {
 			t.fill(&triangle, in, face)
 		}
 	}
+}
+
+// hiddenFace is hidden for a face, if it is large enough to repay the test.
+func (t *tile) hiddenFace(bounds image.Rectangle, face *raster.Face) bool {
+	if bounds.Dx()*bounds.Dy() < 2*blockSide*blockSide {
+		return false
+	}
+	return t.hidden(bounds, float32(1/min(t.points[face.Corners[0]].Z, t.points[face.Corners[1]].Z, t.points[face.Corners[2]].Z)))
 }
 
 func (t *tile) drawClipped(in *instance, face *raster.Face) {
@@ -134,80 +143,4 @@ func (t *tile) drawClipped(in *instance, face *raster.Face) {
 			t.fill(&triangle, in, face)
 		}
 	}
-}
-
-// planeOf turns a vector of the lens's space into its product with the ray through each of the tile's samples.
-func (t *tile) planeOf(v geom.Vec3, scale float64) plane {
-	x, y := float64(t.bounds.Min.X)+0.5-t.lens.centreX, float64(t.bounds.Min.Y)+0.5-t.lens.centreY
-	return plane{(v.X*x + v.Y*y + v.Z) * scale, v.X * scale, v.Y * scale}
-}
-
-// brush is what fill needs to know of a triangle at each sample.
-type brush struct {
-	*instance
-	nearness, u, v plane // u and v are times the nearness
-	holes          *raster.Material
-	mip            int
-	smooth         bool
-	surface        uint32
-}
-
-// fill takes its values from the whole face in the lens's space, so they hold for any clipped piece of it.
-func (t *tile) fill(triangle *raster.Triangle, in *instance, face *raster.Face) {
-	a, b, c := t.points[face.Corners[0]], t.points[face.Corners[1]], t.points[face.Corners[2]]
-	ab, ac := b.Sub(a), c.Sub(a)
-	normal := ab.Cross(ac)
-	volume := a.Dot(normal)
-	if volume == 0 {
-		return
-	}
-	per := 1 / volume
-	toB, toC := ac.Cross(a), a.Cross(ab)
-	br := brush{instance: in, nearness: t.planeOf(normal, per), surface: uint32(len(t.surfaces))}
-	var spread float32
-	if uvs := in.Mesh.UVs; uvs != nil {
-		p, q, r := uvs[face.Corners[0]], uvs[face.Corners[1]], uvs[face.Corners[2]]
-		ub, uc, vb, vc := float64(q[0]-p[0]), float64(r[0]-p[0]), float64(q[1]-p[1]), float64(r[1]-p[1])
-		spread = float32(math.Abs((ub*vc - uc*vb) * per))
-		if face.Material.Holes {
-			br.u = t.planeOf(normal.Scale(float64(p[0])).Add(toB.Scale(ub)).Add(toC.Scale(uc)), per)
-			br.v = t.planeOf(normal.Scale(float64(p[1])).Add(toB.Scale(vb)).Add(toC.Scale(vc)), per)
-			depth := float32(max((a.Z+b.Z+c.Z)/3, nearest))
-			area, size := spread*depth*depth*depth, face.Material.Size(0)
-			br.holes, br.mip, br.smooth = face.Material, face.Material.Level(area), area*float32(size[0]*size[1]) < 0.15
-		}
-	}
-	drawn := false
-	for y := triangle.Bounds.Min.Y; y < triangle.Bounds.Max.Y; y++ {
-		if x, end := triangle.Span(y); x < end {
-			drawn = t.fillSpan(&br, y-t.bounds.Min.Y, x-t.bounds.Min.X, end-t.bounds.Min.X) || drawn
-		}
-	}
-	if drawn {
-		t.surfaces = append(t.surfaces, surface{in, face, t.planeOf(toB, per), t.planeOf(toC, per), spread})
-	}
-}
-
-// fillSpan reports whether the triangle is now what a sample of the span sees.
-func (t *tile) fillSpan(br *brush, y, x0, x1 int) (drawn bool) {
-	first, x, row := y*tileSide+x0, float64(x0), float64(y)
-	samples := t.nearness[first : first+x1-x0]
-	start, step, most := float32(br.nearness.at(x, row)), float32(br.nearness.perX), t.surfaceAt[y]
-	u0, v0, stepU, stepV := float32(br.u.at(x, row)), float32(br.v.at(x, row)), float32(br.u.perX), float32(br.v.perX)
-	for i, before := range samples {
-		along := float32(i)
-		nearness := start + along*step
-		if nearness <= before || nearness > most || uint16(t.dither[first+i])-br.from >= br.to-br.from {
-			continue
-		}
-		if br.holes != nil {
-			depth := 1 / nearness
-			u, v := (u0+along*stepU)*depth, (v0+along*stepV)*depth
-			if br.smooth && !br.holes.SolidSmooth(u, v, 0) || !br.smooth && !br.holes.Solid(u, v, br.mip) {
-				continue
-			}
-		}
-		samples[i], t.seen[first+i], drawn = nearness, br.surface, true
-	}
-	return drawn
 }

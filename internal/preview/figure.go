@@ -119,6 +119,8 @@ func (t *tile) cover(x, y int, f *figure, seen *texel, rise float32) {
 	color := f.tint.Of(seen.color.Scale(per)).Lit(scenery.Light(facing * per))
 	switch {
 	case f.manual:
+		// A dark plant is as yellow as a light one.
+		color = seen.color.Scale(per * 0.38 / max(f.color.Brightness(), 0.02)).Mul(scenery.Light(facing * per))
 		p.color, p.cover = p.color.Mix(color.Dyed(scenery.FromInk(Yellow)), min(share*1.5, 1)), float32(p.cover*(1-share))
 		p.height = geom.Lerp(p.height, max(height, p.height), share)
 		return

@@ -64,9 +64,10 @@ func (p *picture) drawScene(ctx context.Context) ([]mark, error) {
 	})
 }
 
-// meshOf returns the mesh that stands for a kind of plant.
+// meshOf returns the mesh that stands for a kind of plant. For one of a few pixels, the low mesh is as good
+// and has far less texture to read.
 func (s *scene) meshOf(kind *built.Kind) built.File {
-	if s.options.Show.Has(LOD) {
+	if s.options.Show.Has(LOD) || s.Pixels(max(kind.Max[0]-kind.Min[0], kind.Max[2]-kind.Min[2])) < 5 {
 		return kind.Low
 	}
 	return kind.High

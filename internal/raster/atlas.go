@@ -24,3 +24,17 @@ func (m *Material) SolidSmooth(u, v float32, mip int) bool {
 	top, bottom := float32(a)+float32((float32(b)-float32(a))*across), float32(c)+float32((float32(d)-float32(c))*across)
 	return top+float32((bottom-top)*down) >= 127.5
 }
+
+// SolidBits returns a bit for each texel of a mipmap, row by row, set where the surface is there.
+func (m *Material) SolidBits(mip int) []uint64 {
+	l := &m.levels[mip]
+	bits := make([]uint64, (l.width*l.height+63)/64)
+	for y := range l.height {
+		row := l.pix[y*l.stride:]
+		for x := range l.width {
+			i := y*l.width + x
+			bits[i>>6] |= uint64(l.alpha[row[4*x+3]]>>7) << (i & 63)
+		}
+	}
+	return bits
+}

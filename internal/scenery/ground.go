@@ -44,10 +44,9 @@ func NewGround(b *built.Build) (*Ground, error) {
 	return g, nil
 }
 
-// Albedo returns the ground's own colour: its paint, smoothed, under a fine grain that the eye reads as soil and turf.
-func (g *Ground) Albedo(at geom.Vec3, blur float64) Color {
-	u, v := float64(at.X*g.perMetreX), float64(at.Z*g.perMetreZ)
-	var paint Color
+// Paint returns the ground's own colour, smoothed.
+func (g *Ground) Paint(x, z, blur float64) (paint Color) {
+	u, v := float64(x*g.perMetreX), float64(z*g.perMetreZ)
 	switch cells := float64(blur * g.perMetreX); {
 	case cells > 2:
 		reach := float64(cells / 4)
@@ -63,29 +62,40 @@ func (g *Ground) Albedo(at geom.Vec3, blur float64) Color {
 	default:
 		paint = g.painted(u, v)
 	}
-	// Height shifts the grain, which would otherwise run down a cliff in streaks.
-	x, z := at.X+float64(at.Y*0.8), at.Z-float64(at.Y*0.6)
+	return paint
+}
+
+// Grain returns a multiplier of the ground's paint that the eye reads as soil and turf.
+func Grain(x, z, blur float64) Color {
 	patches := Fractal(float64(x*0.12), float64(z*0.12), blur*0.5, 3, 0.8)
 	grain := Fractal(float64(x*1.3), float64(z*1.3), blur*1.8, 5, 0.85)
 	// Light patches are drier, so yellower too.
-	return paint.Mul(Grey(1).Add(Color{0.06, 0.04, 0.02}.Scale(patches)).Add(Color{0.06, 0.052, 0.05}.Scale(grain)))
+	return Grey(1).Add(Color{0.06, 0.04, 0.02}.Scale(patches)).Add(Color{0.06, 0.052, 0.05}.Scale(grain))
 }
 
 func (g *Ground) painted(u, v float64) Color {
 	left, right, across := Between(u, g.columns)
 	top, bottom, down := Between(v, g.rows)
-	return g.cell(left, top).Mix(g.cell(right, top), across).Mix(g.cell(left, bottom).Mix(g.cell(right, bottom), across), down).Scale(1.0 / 255)
+	a, b, c, d := g.cell(left, top), g.cell(right, top), g.cell(left, bottom), g.cell(right, bottom)
+	if a == b && a == c && a == d {
+		return FromBytes(*a)
+	}
+	// Weights in 256ths, so that all three channels are mixed in one integer.
+	x, y := uint64(across*256), uint64(down*256)
+	sum := (spaced(a)*(256-x)+spaced(b)*x)>>4&0xfff_00fff_00fff*(256-y) + (spaced(c)*(256-x)+spaced(d)*x)>>4&0xfff_00fff_00fff*y
+	return Color{float32(int32(sum & 0xfffff)), float32(int32(sum >> 20 & 0xfffff)), float32(int32(sum >> 40))}.Scale(1.0 / (255 << 12))
 }
 
-// cell returns a pixel of the paint, from 0 to 255.
-func (g *Ground) cell(column, row int) Color {
-	c := &g.paint.Colors[0]
+func spaced(c *[3]uint8) uint64 { return uint64(c[0]) | uint64(c[1])<<20 | uint64(c[2])<<40 }
+
+func (g *Ground) cell(column, row int) *[3]uint8 {
 	if picture := g.paint.ColorMap; picture != nil {
-		c = (*[3]uint8)(picture.Pix[row*picture.Stride+4*column:])
-	} else if g.paint.Map != nil {
-		c = &g.paint.Colors[g.paint.Map.At(column, row)&15]
+		return (*[3]uint8)(picture.Pix[row*picture.Stride+4*column:])
 	}
-	return Color{float32(c[0]), float32(c[1]), float32(c[2])}
+	if cells := g.paint.Map; cells != nil {
+		return &g.paint.Colors[cells.Cells[row*cells.Width+column]&15]
+	}
+	return &g.paint.Colors[0]
 }
 
 // Normal returns the ground's normal, smoothed so that its triangles do not show.

@@ -53,7 +53,7 @@ func (c Color) Mix(d Color, t float32) Color {
 func (c Color) Brightness() float32 { return float32(0.3*c.R) + float32(0.6*c.G) + float32(0.1*c.B) }
 
 // Dyed returns a dye with c's light and dark, so that a marked plant keeps its shape.
-func (c Color) Dyed(dye Color) Color { return dye.Scale(min(0.4+float32(1.1*c.Brightness()), 1.05)) }
+func (c Color) Dyed(dye Color) Color { return dye.Scale(min(0.55+float32(0.9*c.Brightness()), 1.05)) }
 
 // Lit returns c under a light. Bright colours roll off and keep their hue, where they would otherwise burn out.
 func (c Color) Lit(light Color) Color {

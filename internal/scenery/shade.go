@@ -70,13 +70,23 @@ func ReadShade(ctx context.Context, b *built.Build, area geom.Rect, size float64
 		cells, sums := sumCells(shadow, step)
 		adding.Lock()
 		defer adding.Unlock()
-		for j, sum := range sums {
-			x, y := cells.Min.X+j%cells.Dx(), cells.Min.Y+j/cells.Dx()
-			count := min(step, all.Max.X-x*step) * min(step, all.Max.Y-y*step)
-			s.values[(y-s.cells.Min.Y)*s.cells.Dx()+x-s.cells.Min.X] += uint16(sum * 256 / count)
-		}
+		s.add(cells, sums, step, all.Max)
 		return nil
 	})
+}
+
+// add takes a region's share of some cells. Those at the end of the level hold fewer texels.
+func (s *Shade) add(cells image.Rectangle, sums []int, step int, end image.Point) {
+	for y := cells.Min.Y; y < cells.Max.Y; y++ {
+		values, rows := s.values[(y-s.cells.Min.Y)*s.cells.Dx()+cells.Min.X-s.cells.Min.X:], min(step, end.Y-y*step)
+		for i, sum := range sums[(y-cells.Min.Y)*cells.Dx():][:cells.Dx()] {
+			if step == 1 {
+				values[i] = uint16(sum * 256)
+			} else {
+				values[i] += uint16(sum * 256 / (rows * min(step, end.X-(cells.Min.X+i)*step)))
+			}
+		}
+	}
 }
 
 func cellsOver(texels image.Rectangle, step int) image.Rectangle {
