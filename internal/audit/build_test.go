@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image/png"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/scatter/scatter/bake"
 	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/leveledit"
 	"github.com/scatter/scatter/internal/testenv"
 	"github.com/scatter/scatter/internal/world"
 	"github.com/scatter/scatter/level"
@@ -99,6 +102,37 @@ func TestReportOfABuild(t *testing.T) {
 	cancel()
 	if _, err := Run(cancelled, w, b, Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled audit gave %v", err)
+	}
+}
+
+func TestSavedCutsRemoveThosePlantsAndMoveNoOther(t *testing.T) {
+	path := forest(t, 64)
+	plants := func(b *built.Build) map[string]geom.Transform {
+		all := map[string]geom.Transform{}
+		for _, layer := range b.Layers {
+			must(t, b.Patches(layer, built.Everywhere, func(p *built.Patch) error {
+				for i := range p.Plants {
+					all[p.ID(&p.Plants[i])] = p.Transform(&p.Plants[i])
+				}
+				return nil
+			}))
+		}
+		return all
+	}
+	w, b := build(t, path)
+	report, err := Run(t.Context(), w, b, Options{Cuts: true})
+	must(t, err)
+	must(t, Save(leveledit.Begin(w, leveledit.See(w)), report.Cuts))
+	want := plants(b)
+	for _, cut := range report.Cuts {
+		delete(want, cut.ID)
+	}
+
+	w, b = build(t, path)
+	after, err := Run(t.Context(), w, b, Options{Cuts: true})
+	must(t, err)
+	if report.Errors == 0 || after.Errors != 0 || len(after.Cuts) != 0 || !maps.Equal(plants(b), want) {
+		t.Errorf("%d cuts took the errors from %d to %d, and left %d plants of %d", len(report.Cuts), report.Errors, after.Errors, len(plants(b)), len(want))
 	}
 }
 
