@@ -4,7 +4,10 @@ import (
 	"testing"
 
 	"github.com/scatter/scatter/bake"
+	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/testenv"
+	"github.com/scatter/scatter/internal/world"
+	"github.com/scatter/scatter/internal/world/worldtest"
 	"github.com/scatter/scatter/level"
 )
 
@@ -20,4 +23,21 @@ func BenchmarkValley(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+// BenchmarkValleyEdit adds one manual tree to a level that is already loaded and built.
+func BenchmarkValleyEdit(b *testing.B) {
+	lvl, _, err := level.Load(testenv.Shared(b, "levels/valley"), level.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	w, r, regions := world.Of(lvl), geom.Random(1), 0
+	dir, _ := build(b, w, bake.Options{})
+	for b.Loop() {
+		w = edited(w)
+		w.Overgrowth.Placements = append(w.Overgrowth.Placements, worldtest.Manual(w, 0, r.Range(0, w.SizeX), r.Range(0, w.SizeZ)))
+		_, result := build(b, w, bake.Options{Out: dir})
+		regions += result.Regions.Built
+	}
+	b.ReportMetric(float64(regions)/float64(b.N), "regions/op")
 }
