@@ -27,9 +27,8 @@ type job struct {
 	paint    *terrain.Paint
 	sun      *shadow.Sun
 	// placed holds the objects, manual trees and pieces, under the ground that each can shade.
-	placed spatial.Index[shadow.Caster]
-	// looksKey hashes the settings that shape a region's files, and rulesKey those that shape its layout as well.
-	looksKey, rulesKey string
+	placed   spatial.Index[shadow.Caster]
+	looksKey string
 }
 
 func newJob(ctx context.Context, w *world.World, dir *outdir.Dir, o Options) (*job, error) {
@@ -52,7 +51,7 @@ func newJob(ctx context.Context, w *world.World, dir *outdir.Dir, o Options) (*j
 		}
 		j.layers, j.manifest.Layers = append(j.layers, l), append(j.manifest.Layers, l.record)
 	}
-	j.looksKey, j.rulesKey = j.settingsKeys()
+	j.looksKey = j.hashLooks()
 	if o.Shards > 0 {
 		key, err := j.wholeKey()
 		if err != nil {

@@ -54,32 +54,34 @@ func optional[T any](value *T) any {
 	return *value
 }
 
-func (j *job) settingsKeys() (looks, rules string) {
-	w, t := j.world, j.world.Terrain
-	k := newKey().add(w.SizeX, w.SizeZ, j.grid, w.Sun, j.paint.Colors, t.Columns, t.Rows, t.Wraps, j.MergeUndergrowth)
+// hashLooks hashes the settings that shape a region's files once its plants are laid out.
+func (j *job) hashLooks() string {
+	w := j.world
+	k := newKey().add(w.SizeX, w.SizeZ, j.grid, w.Sun, j.paint.Colors, j.MergeUndergrowth)
 	for _, l := range j.layers {
 		k.add(l.Name)
 		for _, shape := range l.shapes {
 			k.add(shape.Name, shape.SolidIndices).bytes(memoryOf(shape.Vertices)).bytes(memoryOf(shape.Indices))
 		}
 	}
-	looks = k.String()
+	return k.String()
+}
 
-	k.add(w.Seed, optional(w.WaterLevel), w.Source.GameFolder)
-	for _, l := range j.layers {
-		s := l.Settings
-		k.add(s.Sampler, s.CellSize, s.VertexLimit, s.Density, s.PatchesPerCell)
-		for _, kind := range l.kinds {
-			k.entry(*kind.Entry).add(kind.high.key)
-		}
-		if l.classic != nil { // there the script's order counts, and so do its missing meshes
-			k.add(l.Game)
-			for _, e := range l.Entries {
-				k.entry(e)
-			}
+// hashRules hashes the settings that shape a layer's layout.
+func (j *job) hashRules(l *layer) string {
+	w, s := j.world, l.Settings
+	k := newKey().add(w.SizeX, w.SizeZ, j.grid, w.Seed, optional(w.WaterLevel), w.Source.GameFolder)
+	k.add(l.Name, s.Sampler, s.CellSize, s.VertexLimit, s.Density, s.PatchesPerCell)
+	for _, kind := range l.kinds {
+		k.entry(*kind.Entry).add(kind.high.key, kind.low.key)
+	}
+	if l.classic != nil { // there the script's order counts, and so do its missing meshes
+		k.add(l.Game)
+		for _, e := range l.Entries {
+			k.entry(e)
 		}
 	}
-	return looks, k.String()
+	return k.String()
 }
 
 func (k key) entry(e world.Entry) key {
@@ -88,29 +90,23 @@ func (k key) entry(e world.Entry) key {
 	return k.add(e)
 }
 
-// inputsKey hashes all the input that a region read. If it is the same, building again would take the same steps.
-func (j *job) inputsKey(f frame, parts []built.Part) string {
-	k := j.groundKey(f).add(j.rulesKey, f.treesRead).casters(j.placed.Find(f.area))
-	for i, l := range j.layers {
-		if read := built.Rect(parts[i].Read); !read.Empty() {
-			j.addLayout(k, l, read)
-		}
+// inputKey hashes all the input that a region's layer read. If it is the same, growing again would take the same steps.
+func (j *job) inputKey(f frame, l *layer, read [4]float64) string {
+	k := newKey().add(l.rulesKey, f.around(l))
+	if area := built.Rect(read); !area.Empty() {
+		j.addLayout(k, l, area)
 	}
 	return k.String()
 }
 
-// contentKey hashes all that a region's files are made from.
-func (j *job) contentKey(f frame, growths []growth, casters []shadow.Caster) string {
-	k := j.groundKey(f).add(j.looksKey).casters(casters)
-	for i := range growths {
-		g := &growths[i]
-		k.add(len(g.patches))
-		for _, p := range g.patches {
-			k.numbers(float64(p.CellX), float64(p.CellZ), float64(p.Number)).bytes(memoryOf(p.Plants))
-		}
-		for _, id := range slices.Sorted(maps.Keys(g.labels)) {
-			k.add(id, g.labels[id])
-		}
+// layoutKey hashes a region's plants before they have their colour.
+func layoutKey(g *growth) string {
+	k := newKey()
+	for _, p := range g.patches {
+		k.numbers(float64(p.CellX), float64(p.CellZ), float64(p.Number)).bytes(memoryOf(p.Plants))
+	}
+	for _, id := range slices.Sorted(maps.Keys(g.labels)) {
+		k.add(id, g.labels[id])
 	}
 	return k.String()
 }
@@ -118,16 +114,16 @@ func (j *job) contentKey(f frame, growths []growth, casters []shadow.Caster) str
 // wholeKey hashes the whole input, so that shards of different levels are not joined.
 func (j *job) wholeKey() (string, error) {
 	head, err := j.manifest.Encode()
-	k := newKey().bytes(head).add(j.rulesKey)
+	k := newKey().bytes(head).add(j.looksKey)
 	for _, l := range j.layers {
-		j.addLayout(k, l, j.world.Bounds().Grow(1e7))
+		j.addLayout(k.add(l.rulesKey), l, j.world.Bounds().Grow(1e7))
 	}
 	return k.String(), err
 }
 
-// groundKey starts a key with the heights that shade a region and the colours under it.
-func (j *job) groundKey(f frame) key {
-	k := newKey().add(f.baked, f.hillsRead).heights(j.world.Terrain, f.hillsRead)
+// surfaceKey hashes the settings of a region's files, the heights that shade it and the colours under it.
+func (j *job) surfaceKey(f frame) string {
+	k := newKey().add(j.looksKey, f.baked, f.hillsRead).heights(j.world.Terrain, f.hillsRead)
 	j.addPaint(k, f.area.Grow(1))
 	for _, l := range j.layers {
 		if l.classic == nil {
@@ -138,7 +134,7 @@ func (j *job) groundKey(f frame) key {
 			k.add(j.paint.At(p.X, p.Z))
 		}
 	}
-	return k
+	return k.String()
 }
 
 func (j *job) addPaint(k key, area geom.Rect) {
@@ -184,6 +180,7 @@ func (k key) casters(casters []shadow.Caster) key {
 }
 
 func (k key) heights(ground *terrain.Terrain, area geom.Rect) key {
+	k.add(ground.Columns, ground.Rows, ground.Wraps)
 	for run := range ground.Runs(ground.SquaresIn(area)) {
 		_, _ = k.hash.Write(memoryOf(run))
 	}

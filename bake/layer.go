@@ -37,6 +37,8 @@ type layer struct {
 	removals spatial.Index[*world.Removal]
 	// The most that an automatic plant can rise above the ground at its foot, and spread from it.
 	height, width float64
+	anyCasts      bool // some of its plants cast a shadow
+	rulesKey      string
 }
 
 type kind struct {
@@ -78,6 +80,7 @@ func (j *job) newLayer(source *world.Layer, a *assets) (*layer, error) {
 	}
 	j.addPlacements(l)
 	l.addRemovals(j.world.Removals)
+	l.rulesKey = j.hashRules(l)
 	return l, nil
 }
 
@@ -117,6 +120,7 @@ func (l *layer) fit(e *world.Entry, bounds geom.Box) {
 }
 
 func (j *job) addPlacements(l *layer) {
+	l.anyCasts = l.trees()
 	for i, id := range plantid.OfPlacements(l.Layer) {
 		p := &placement{Placement: &l.Placements[i], id: id}
 		k := &l.kinds[l.kindOf[p.Entry]]
@@ -130,6 +134,7 @@ func (j *job) addPlacements(l *layer) {
 		l.placed.Add(spacing.Union(geom.Around(x, z, 1e-3)), p)
 
 		if l.trees() || p.Origin == world.Row {
+			l.anyCasts = true
 			offset := [3]float64{p.X, 0, p.Z}
 			plant := l.placedPlant(j.world.Terrain, p, offset)
 			j.addCaster(shadow.Caster{Model: k.high.caster, Place: built.Place(offset, &plant), ID: id})

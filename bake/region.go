@@ -54,72 +54,91 @@ func (j *job) frameOf(place image.Point) frame {
 // buildRegion keeps the old region's files where it can, and reports whether it did.
 // If the input that the old region read is the same, there is nothing to do. If that has changed but gives the
 // same plants and the same casters, as it does next door to most edits, the shadow and the files are saved.
-func (w *worker) buildRegion(place image.Point, old *built.Region) (region *built.Region, reused bool, err error) {
+func (w *worker) buildRegion(place image.Point, old *built.Region) (*built.Region, bool, error) {
 	f := w.frameOf(place)
-	if old != nil && old.Inputs == w.inputsKey(f, old.Parts) && w.dir.Has(old.Files()...) {
+	region := &built.Region{
+		X: place.X, Z: place.Y, Texels: [4]int{f.texels.Min.X, f.texels.Min.Y, f.texels.Max.X, f.texels.Max.Y},
+		Parts: make([]built.Part, len(w.layers)),
+	}
+	surfaceKey := w.surfaceKey(f)
+	region.GroundKey = newKey().add(surfaceKey).casters(w.placed.Find(f.area)).String()
+	var unchanged []int // layers whose input is the same
+	for i, l := range w.layers {
+		if old != nil && old.Parts[i].InputKey == w.inputKey(f, l, old.Parts[i].Read) {
+			unchanged = append(unchanged, i)
+		}
+	}
+	if len(unchanged) == len(w.layers) && old.GroundKey == region.GroundKey && w.dir.Has(old.Files()...) {
 		return old, true, nil
 	}
 
-	region = &built.Region{X: place.X, Z: place.Y, Texels: [4]int{f.texels.Min.X, f.texels.Min.Y, f.texels.Max.X, f.texels.Max.Y}}
-	growths := w.grow(f)
-	for i := range growths {
-		region.Parts = append(region.Parts, growths[i].summary())
+	// Unchanged grass has no bearing on the shadow, so it is grown only if the files must be made.
+	waiting := slices.DeleteFunc(unchanged, func(i int) bool { return w.layers[i].anyCasts })
+	for i := range w.layers {
+		if w.growths[i].patches = nil; slices.Contains(waiting, i) {
+			region.Parts[i] = old.Parts[i]
+		} else {
+			region.Parts[i] = w.grow(f, i)
+		}
 	}
-	feet := feetOf(growths)
-	casters := w.casters(f, growths, feet)
-	region.Inputs, region.Content = w.inputsKey(f, region.Parts), w.contentKey(f, growths, casters)
-	if old != nil && old.Content == region.Content && w.dir.Has(old.Files()...) {
+	feet := feetOf(w.growths[:])
+	casters := w.casters(f, feet)
+	filesKey := newKey().add(surfaceKey).casters(casters)
+	for i := range region.Parts {
+		filesKey.add(region.Parts[i].LayoutKey)
+	}
+	if region.FilesKey = filesKey.String(); old != nil && old.FilesKey == region.FilesKey && w.dir.Has(old.Files()...) {
 		region.Shadow = old.Shadow
 		for i := range region.Parts {
 			region.Parts[i].File, region.Parts[i].Area = old.Parts[i].File, old.Parts[i].Area
 		}
 		return region, true, nil
 	}
+	for _, i := range waiting {
+		region.Parts[i] = w.grow(f, i)
+	}
+	return region, false, w.makeFiles(f, region, casters, feet)
+}
 
+func (w *worker) makeFiles(f frame, region *built.Region, casters []shadow.Caster, feet []shadow.Foot) (err error) {
 	var shade *image.Gray
 	if !f.baked.Empty() {
 		w.baker.Sun = w.sun
 		shade = w.baker.Bake(f.baked, casters, feet)
 	}
 	if data := shadow.PNG(shade, f.texels); data != nil {
-		if region.Shadow, err = w.dir.Put(stem("shadow", place), "png", data); err != nil {
-			return nil, false, err
-		}
+		region.Shadow, err = w.dir.Put(stem("shadow", f.place), "png", data)
 	}
-	for i := range growths {
-		w.colour(&growths[i], shade)
-		if err := w.write(&growths[i], place, &region.Parts[i]); err != nil {
-			return nil, false, err
-		}
+	for i := 0; i < len(w.layers) && err == nil; i++ {
+		w.colour(&w.growths[i], shade)
+		err = w.write(&w.growths[i], f.place, &region.Parts[i])
 	}
-	return region, false, nil
+	return err
 }
 
 func stem(what string, place image.Point) string {
 	return fmt.Sprintf("%s-%d-%d", what, place.X, place.Y)
 }
 
-func (w *worker) grow(f frame) []growth {
-	for i, l := range w.layers {
-		g := &w.growths[i]
-		g.layer, g.ground, g.offset, g.own = l, w.world.Terrain, w.grid.offset(f.place), w.grid.owned(f.place, l.cells)
-		if l.trees() {
-			g.grow(f.treesRead)
-		} else {
-			g.grow(geom.Rect{})
-		}
-	}
-	return w.growths[:len(w.layers)]
-}
-
-// summary is the growth's record in the manifest, without its file.
-func (g *growth) summary() built.Part {
+// grow lays out layer i, and returns its record for the manifest, without its file.
+func (w *worker) grow(f frame, i int) built.Part {
+	g, l := &w.growths[i], w.layers[i]
+	g.layer, g.ground, g.offset, g.own = l, w.world.Terrain, w.grid.offset(f.place), w.grid.owned(f.place, l.cells)
+	g.grow(f.around(l))
 	part := g.part
-	part.Patches = len(g.patches)
+	part.Patches, part.InputKey, part.LayoutKey = len(g.patches), w.inputKey(f, l, part.Read), layoutKey(g)
 	if !slices.ContainsFunc(part.Tallies, func(t built.Tally) bool { return t != built.Tally{} }) {
 		part.Tallies = nil
 	}
 	return part
+}
+
+// around returns the ground whose automatic plants a layer must grow for their shadows.
+func (f *frame) around(l *layer) geom.Rect {
+	if l.trees() {
+		return f.treesRead
+	}
+	return geom.Rect{}
 }
 
 // casts reports whether a plant casts a shadow, which it must then be told apart from.
@@ -140,9 +159,9 @@ func feetOf(growths []growth) []shadow.Foot {
 }
 
 // casters returns all that may shade the region.
-func (w *worker) casters(f frame, growths []growth, feet []shadow.Foot) []shadow.Caster {
+func (w *worker) casters(f frame, feet []shadow.Foot) []shadow.Caster {
 	casters := w.placed.Find(f.area)
-	if g := &growths[0]; g.trees() {
+	if g := &w.growths[0]; w.layers[0].trees() {
 		add := func(plants []patch.Plant) {
 			for i := range plants {
 				if p := &plants[i]; p.Origin == patch.Auto {

@@ -22,6 +22,7 @@ type LayerSummary struct {
 	Patches     int                       `json:"patches"`
 	Vertices    int                       `json:"vertices"`
 	MaxVertices int                       `json:"max_vertices"` // in one patch
+	Sampler     string                    `json:"sampler"`
 	CellSize    float64                   `json:"cell_size"`
 	Species     map[string]SpeciesSummary `json:"species"`
 }
@@ -59,7 +60,7 @@ func summarise(m *built.Manifest) Summary {
 }
 
 func summariseLayer(m *built.Manifest, layer *built.Layer) LayerSummary {
-	s := LayerSummary{CellSize: layer.CellSize, Species: map[string]SpeciesSummary{}}
+	s := LayerSummary{Sampler: layer.Sampler, CellSize: layer.CellSize, Species: map[string]SpeciesSummary{}}
 	tallies := map[string]*built.Tally{}
 	for _, kind := range layer.Kinds {
 		tallies[kind.Name] = new(built.Tally)

@@ -43,6 +43,6 @@ func (l *layer) warnOverflow(list *diag.List, cell image.Point) {
 	if last != nil {
 		pos = last.Pos
 	}
-	list.Warnf(pos, "the %d manual plants in %s cell (%d, %d) overflow its vertex budget, so it gets another patch, and another draw call; move some, or raise the budget",
+	list.Warnf(pos, "the %d manual plants in %s cell (%d, %d) overflow its vertex budget, so it gets another patch, and another draw call; move some to another cell to save it",
 		count, l.Name, cell.X, cell.Y)
 }

@@ -27,7 +27,9 @@ func printSummary(w io.Writer, s *bake.Summary) {
 		}
 		fmt.Fprintf(w, ") in %s patches of up to %d vertices; cells of %.4g m\n", thousands(l.Patches), l.MaxVertices, l.CellSize)
 		printSpecies(w, l.Species)
-		if l.Thinned > 0 {
+		if l.Thinned > 0 && l.Sampler == "classic" {
+			fmt.Fprintf(w, "  %s cells ran out of vertices. To get more plants, use smaller low meshes or a shorter view distance.\n", thousands(l.Thinned))
+		} else if l.Thinned > 0 {
 			fmt.Fprintf(w, "  Full cells left out %s plants. To keep them, raise patches_per_cell or use smaller low meshes.\n", thousands(l.Thinned))
 		}
 	}

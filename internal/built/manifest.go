@@ -133,9 +133,9 @@ type Region struct {
 	Texels [4]int `json:"texels"`
 	Shadow File   `json:"shadow,omitempty"` // grey PNG; left out if the block is all in the sun
 	Parts  []Part `json:"parts"`            // one for each of the manifest's Layers
-	// Inputs is a hash of all that the region read, and Content of all that its files depend on.
-	Inputs  string `json:"inputs"`
-	Content string `json:"content"`
+	// GroundKey is a hash of what its shadow and colours read, the layouts aside, and FilesKey of all that is in its files.
+	GroundKey string `json:"ground_key"`
+	FilesKey  string `json:"files_key"`
 }
 
 // Part is one layer of a region.
@@ -151,6 +151,9 @@ type Part struct {
 	Removed     []string   `json:"removed,omitempty"`  // ids of removals that found their plant
 	// Read is the ground whose input decided the layout.
 	Read [4]float64 `json:"read,omitzero"`
+	// InputKey is a hash of that input and of the script, and LayoutKey of the plants that came of it.
+	InputKey  string `json:"input_key"`
+	LayoutKey string `json:"layout_key"`
 }
 
 // Tally says what became of a kind's spots. Each spot that was tried is lost for one reason or becomes a plant.
