@@ -7,6 +7,8 @@ import (
 	"github.com/scatter/scatter/internal/document"
 	"github.com/scatter/scatter/internal/refractor"
 	"github.com/scatter/scatter/internal/world"
+	"github.com/scatter/scatter/overgrowth"
+	"github.com/scatter/scatter/undergrowth"
 )
 
 // plant is what an Entry still needs once its meshes are decoded.
@@ -49,9 +51,9 @@ func (s *script) readPlant(v document.Value) {
 	e.Sink, e.SinkAuto = readSink(v.Get("sink"))
 	s.plantsUnknown = s.plantsUnknown || e.Name == ""
 
-	lowVertices := smallMesh
+	lowVertices := overgrowth.LowVertices
 	if s.layer.Name == world.Undergrowth {
-		lowVertices = 16
+		lowVertices = undergrowth.LowVertices
 	}
 	p := &plant{
 		table: v, index: len(s.plants),

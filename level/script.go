@@ -8,6 +8,8 @@ import (
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/document"
 	"github.com/scatter/scatter/internal/world"
+	"github.com/scatter/scatter/overgrowth"
+	"github.com/scatter/scatter/undergrowth"
 )
 
 // script is a TOML placement script while it is read.
@@ -69,9 +71,9 @@ func (l *loader) readScript(path, name string) *world.Layer {
 
 func (s *script) readSettings(root document.Value) {
 	const spotsPerPatch = 256
-	viewDistance, groundBlend := 500.0, 0.0
+	viewDistance, groundBlend := float64(overgrowth.ViewDistance), 0.0
 	if s.layer.Name == world.Undergrowth {
-		viewDistance, groundBlend = 70, 0.5
+		viewDistance, groundBlend = undergrowth.ViewDistance, undergrowth.GroundBlend
 	}
 	set := &s.layer.Settings
 	set.Sampler = root.Get("sampler").Choice(world.Poisson, world.Poisson, world.Classic)

@@ -10,6 +10,8 @@ import (
 	"github.com/scatter/scatter/internal/textfile"
 	"github.com/scatter/scatter/internal/world"
 	"github.com/scatter/scatter/mesh"
+	"github.com/scatter/scatter/overgrowth"
+	"github.com/scatter/scatter/undergrowth"
 )
 
 // geometry is a mesh with the numbers that the game takes from it.
@@ -83,7 +85,6 @@ func findSM(name string, dirs []string) (path string, found bool) {
 
 // giveMeshes fills in an entry's model and the game's measures of it. It leaves Model nil if the mesh is missing.
 func (s *script) giveMeshes(e *world.Entry) {
-	const mostLowVertices, mostGrassVertices = 99, 16
 	low := s.geometry(e.Name, e.Pos)
 	if low.mesh == nil {
 		return
@@ -92,11 +93,11 @@ func (s *script) giveMeshes(e *world.Entry) {
 	if twin, named := highTwin(e.Name); named && s.geometry(twin, e.Pos).mesh != nil {
 		high = s.meshes.get(twin)
 	}
-	model := world.Model{High: high.mesh, Low: low.mesh, LowVertices: mostLowVertices}
+	model := world.Model{High: high.mesh, Low: low.mesh, LowVertices: overgrowth.LowVertices}
 	if s.layer.Name == world.Undergrowth {
-		model.LowVertices = mostGrassVertices
+		model.LowVertices = undergrowth.LowVertices
 	}
-	if high == low && len(low.mesh.Positions) > mostLowVertices && s.layer.Sampler != world.Classic {
+	if high == low && len(low.mesh.Positions) > overgrowth.LowVertices && s.layer.Sampler != world.Classic {
 		model.Low = nil
 	}
 	if s.meshes.models[model] == nil {

@@ -13,6 +13,8 @@ import (
 	"github.com/scatter/scatter/internal/textfile"
 	"github.com/scatter/scatter/internal/world"
 	"github.com/scatter/scatter/mesh"
+	"github.com/scatter/scatter/overgrowth"
+	"github.com/scatter/scatter/undergrowth"
 )
 
 // ScriptOptions say what level a script belongs to.
@@ -103,12 +105,12 @@ func (s *script) parse(text string) bool {
 func (s *script) readSettings(root *tag) {
 	a, l := &attributes{tag: root, problems: s.problems}, s.layer
 	l.Script = root.pos
-	l.ViewDistance, l.VertexLimit, l.PatchesPerCell = 500, 2048, 1
+	l.ViewDistance, l.VertexLimit, l.PatchesPerCell = overgrowth.ViewDistance, 2048, 1
 	if root.is(world.Undergrowth) {
-		l.ViewDistance = 70
+		l.ViewDistance = undergrowth.ViewDistance
 	}
 	if l.Name == world.Undergrowth {
-		l.GroundBlend = 0.5
+		l.GroundBlend = undergrowth.GroundBlend
 	}
 	l.ViewDistance = a.number("viewDistance", l.ViewDistance, 0.01, largest)
 	l.CellSize = l.ViewDistance / 4
