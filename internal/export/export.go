@@ -63,7 +63,7 @@ type Count struct {
 	Patches int `json:"patches"`
 }
 
-// Write exports a build. An export that is too large for its format is refused before any file is written.
+// Write exports a build. An export that is too large for its format is refused before it starts.
 func Write(ctx context.Context, b *built.Build, o Options) (*Result, error) {
 	write, ok := map[Format]func(*scene, *output) error{
 		CSV: writeCSV, GLTF: writeGLTF, GLTFInstanced: writeInstancedGLTF, OBJ: writeOBJ, USD: writeUSD,

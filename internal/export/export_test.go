@@ -41,7 +41,9 @@ func TestCSV(t *testing.T) {
 	}
 
 	area := geom.Rect{X0: 7, Z0: 10, X1: 33, Z1: 31}
-	want := slices.DeleteFunc(slices.Clone(all), func(r row) bool { return r["layer"] != world.Overgrowth || !area.Contains(r.number("x"), r.number("z")) })
+	want := slices.DeleteFunc(slices.Clone(all), func(r row) bool {
+		return r["layer"] != world.Overgrowth || !area.Contains(r.number("x"), r.number("z"))
+	})
 	b.Mirrored = true // which the CSV ignores
 	if diff := cmp.Diff(want, rowsOf(t, b, Options{Layer: world.Overgrowth, Area: area})); diff != "" || len(want) < 5 {
 		t.Error(len(want), diff)

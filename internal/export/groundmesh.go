@@ -16,17 +16,21 @@ type gridPoint [2]float64
 func groundMesh(ground *terrain.Terrain, area, cover geom.Rect, from geom.Vec3) *mesh.Mesh {
 	spacingX, spacingZ := ground.Spacing()
 	lo, hi := gridPoint{snapped(area.X0 / spacingX), snapped(area.Z0 / spacingZ)}, gridPoint{snapped(area.X1 / spacingX), snapped(area.Z1 / spacingZ)}
-	m, vertices := &mesh.Mesh{Parts: []mesh.Part{{}}}, map[gridPoint]uint32{}
+	m := &mesh.Mesh{Parts: []mesh.Part{{}}}
+	if lo[0] >= hi[0] || lo[1] >= hi[1] {
+		return m
+	}
+	numbers := newVertexNumbers(lo, hi)
 	vertex := func(p gridPoint) uint32 {
-		index, ok := vertices[p]
-		if !ok {
-			index, vertices[p] = uint32(len(m.Positions)), uint32(len(m.Positions))
+		number := numbers.of(p)
+		if *number == 0 {
+			*number = uint32(len(m.Positions) + 1)
 			x, z := p[0]*spacingX, p[1]*spacingZ
 			m.Positions = append(m.Positions, geom.Vec3{X: x, Y: ground.Height(x, z), Z: z}.Sub(from).To32())
 			m.Normals = append(m.Normals, smoothNormal(ground, x, z).To32())
 			m.UVs = append(m.UVs, [2]float32{float32((x - cover.X0) / (cover.X1 - cover.X0)), float32((z - cover.Z0) / (cover.Z1 - cover.Z0))})
 		}
-		return index
+		return *number - 1
 	}
 	var outline []gridPoint
 	for q := geom.Floor(lo[1]); q < geom.Ceil(hi[1]); q++ {
@@ -46,6 +50,30 @@ func groundMesh(ground *terrain.Terrain, area, cover geom.Rect, from geom.Vec3) 
 		}
 	}
 	return m
+}
+
+// vertexNumbers keeps each point's vertex, counted from 1. Only the few points off the grid need the map.
+type vertexNumbers struct {
+	p0, q0, columns int
+	onGrid          []uint32
+	offGrid         map[gridPoint]*uint32
+}
+
+func newVertexNumbers(lo, hi gridPoint) *vertexNumbers {
+	n := &vertexNumbers{p0: geom.Floor(lo[0]), q0: geom.Floor(lo[1]), offGrid: map[gridPoint]*uint32{}}
+	n.columns = geom.Ceil(hi[0]) - n.p0 + 1
+	n.onGrid = make([]uint32, n.columns*(geom.Ceil(hi[1])-n.q0+1))
+	return n
+}
+
+func (n *vertexNumbers) of(point gridPoint) *uint32 {
+	if p, q := int(point[0]), int(point[1]); point == (gridPoint{float64(p), float64(q)}) {
+		return &n.onGrid[(q-n.q0)*n.columns+p-n.p0]
+	}
+	if n.offGrid[point] == nil {
+		n.offGrid[point] = new(uint32)
+	}
+	return n.offGrid[point]
 }
 
 // snapped moves an edge onto a grid line that it misses by a rounding error, which would leave slivers.
