@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,7 +42,9 @@ func checkRoundTrip(t reporter, m *Mesh) {
 		t.Fatal(err)
 	}
 	sameTexels := cmp.Comparer(func(a, b Texture) bool { return a.Image.Rect == b.Image.Rect && bytes.Equal(a.Image.Pix, b.Image.Pix) })
-	if diff := cmp.Diff(m, back, sameTexels, cmpopts.EquateEmpty()); diff != "" {
+	// Left to itself, cmp takes seconds over a large mesh.
+	sameLists := cmp.Options{cmp.Comparer(slices.Equal[[][3]float32]), cmp.Comparer(slices.Equal[[][2]float32]), cmp.Comparer(slices.Equal[[]uint32])}
+	if diff := cmp.Diff(m, back, sameTexels, sameLists); diff != "" {
 		t.Fatal(diff)
 	}
 }
