@@ -20,11 +20,9 @@ func (j *job) storeAtlas(l *layer) error {
 	}
 	var lows []*mesh.Mesh
 	places := map[string]int{}
-	key := newKey()
 	for _, k := range l.kinds {
 		if _, ok := places[k.low.key]; !ok {
 			places[k.low.key], lows = len(lows), append(lows, k.low.mesh)
-			key.add(k.low.key)
 		}
 	}
 	packed, err := atlas.Build(lows)
@@ -35,6 +33,10 @@ func (j *job) storeAtlas(l *layer) error {
 		l.shapes = append(l.shapes, shapeOf(k.Name, &packed.Meshes[places[k.low.key]]))
 	}
 
+	key := newKey()
+	for _, level := range packed.Levels {
+		key.add(level.Rect).bytes(level.Pix)
+	}
 	l.record.AtlasKey = key.String()
 	if j.dir.Previous != nil {
 		if old := j.dir.Previous.Layer(l.Name); old != nil && old.AtlasKey == l.record.AtlasKey && j.dir.Has(old.Atlas...) {
