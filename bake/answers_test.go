@@ -88,6 +88,24 @@ func TestATreeKnowsAnothersShadow(t *testing.T) {
 	}
 }
 
+func TestAWallShadesAPropButNotItself(t *testing.T) {
+	t.Parallel()
+	w := worldtest.Flat(100, 0.01, worldtest.Entry("wall", 2), worldtest.Entry("prop", 0.2))
+	l := w.Overgrowth
+	l.Entries[0].On, l.Entries[1].On, l.Rows = 0, 0, []world.RowStyle{{Modules: []int{0}, Corner: -1}}
+	for i, entry := range []int{1, 0, 0, 0} { // in a line toward the sun
+		p := worldtest.Manual(w, entry, float64(50+2*i), 50)
+		p.Origin = world.Row
+		l.Placements = append(l.Placements, p)
+	}
+	plants := trees(t, w)
+	for _, p := range plants {
+		if p.Shade != map[string]uint8{"wall": 0, "prop": 255}[p.Name] || len(plants) != 4 {
+			t.Errorf("%+v of %d", p, len(plants))
+		}
+	}
+}
+
 func TestManualTreesInAFullCell(t *testing.T) {
 	t.Parallel()
 	tree := worldtest.Entry("tree", 0.01) // 8 vertices, so a patch of 84 holds 10

@@ -46,6 +46,7 @@ type kind struct {
 	entry     int
 	species   plantid.Species
 	high, low *storedMesh
+	module    bool // of a row
 }
 
 // placement is a manual plant or a piece.
@@ -57,6 +58,20 @@ type placement struct {
 
 // trees reports whether the layer's plants cast shadows.
 func (l *layer) trees() bool { return l.Name == world.Overgrowth }
+
+func (l *layer) isModule(entry int) bool {
+	return slices.ContainsFunc(l.Rows, func(r world.RowStyle) bool { return r.Corner == entry || slices.Contains(r.Modules, entry) })
+}
+
+// shadowID says whose shadow is a plant's own. Fences and walls count as one thing:
+// each module's foot lies in the shadow of the next, which would make a sunlit wall a patchwork.
+func (l *layer) shadowID(p *patch.Plant) uint64 {
+	const allModules = 1
+	if p.Origin == patch.Row && l.kinds[p.Shape].module {
+		return allModules
+	}
+	return p.ID
+}
 
 func (j *job) newLayer(source *world.Layer, a *assets) (*layer, error) {
 	l := &layer{Layer: source, record: describeLayer(source), cells: newLattice(j.world, source.CellSize), site: site.New(j.world, source)}
@@ -87,7 +102,7 @@ func (j *job) newLayer(source *world.Layer, a *assets) (*layer, error) {
 func (l *layer) addKinds(a *assets) error {
 	for i := range l.Entries {
 		if e := &l.Entries[i]; e.Model != nil {
-			l.kinds = append(l.kinds, kind{e, i, plantid.SpeciesOf(l.Name, e.Name), a.meshes[e.Model.High], a.low(l.Layer, e.Model)})
+			l.kinds = append(l.kinds, kind{e, i, plantid.SpeciesOf(l.Name, e.Name), a.meshes[e.Model.High], a.low(l.Layer, e.Model), l.isModule(i)})
 		}
 	}
 	slices.SortStableFunc(l.kinds, func(a, b kind) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.On, b.On)) })
@@ -137,7 +152,7 @@ func (j *job) addPlacements(l *layer) {
 			l.anyCasts = true
 			offset := [3]float64{p.X, 0, p.Z}
 			plant := l.placedPlant(j.world.Terrain, p, offset)
-			j.addCaster(shadow.Caster{Model: k.high.caster, Place: built.Place(offset, &plant), ID: id})
+			j.addCaster(shadow.Caster{Model: k.high.caster, Place: built.Place(offset, &plant), ID: l.shadowID(&plant)})
 		}
 	}
 }

@@ -151,7 +151,7 @@ func feetOf(growths []growth) []shadow.Foot {
 		for _, p := range g.patches {
 			for j := 0; j < len(p.Plants) && g.casts(&p.Plants[j]); j++ { // pieces never share a patch with grass
 				plant := &p.Plants[j]
-				feet = append(feet, shadow.Foot{At: geom.From32(plant.Position).Add(built.Vec(g.offset)), ID: plant.ID, Shade: &plant.Shade})
+				feet = append(feet, shadow.Foot{At: geom.From32(plant.Position).Add(built.Vec(g.offset)), ID: g.shadowID(plant), Shade: &plant.Shade})
 			}
 		}
 	}

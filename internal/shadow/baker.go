@@ -9,7 +9,7 @@ import (
 // Foot is a plant that asks how far it stands in the shadow of others.
 type Foot struct {
 	At    geom.Vec3
-	ID    uint64 // the caster with this ID does not count
+	ID    uint64 // casters with this ID do not count
 	Shade *uint8 // takes the answer
 }
 
@@ -57,7 +57,7 @@ func (b *Baker) bake(texels image.Rectangle, casters []Caster, feet []Foot) {
 	if len(casters) > 0 {
 		b.depth.draw(b.Sun, casters)
 	}
-	b.answer(texels, casters, feet)
+	b.answer(texels, feet)
 }
 
 // ask finds the shadow of hills on each texel and foot, and if there are meshes, puts a question about them.
@@ -93,7 +93,7 @@ type pending struct {
 }
 
 // answer takes the questions in the order in which they were asked.
-func (b *Baker) answer(texels image.Rectangle, casters []Caster, feet []Foot) {
+func (b *Baker) answer(texels image.Rectangle, feet []Foot) {
 	if len(b.shade.Pix) == 0 {
 		b.shade.Pix = append(b.shade.Pix, make([]uint8, b.shade.Rect.Dx()*b.shade.Rect.Dy())...)
 	}
@@ -105,12 +105,8 @@ func (b *Baker) answer(texels image.Rectangle, casters []Caster, feet []Foot) {
 		}
 		questions = questions[len(row):]
 	}
-	numbers := make(map[uint64]uint32, len(casters))
-	for i := range casters {
-		numbers[casters[i].ID] = uint32(i + 1)
-	}
 	for i, foot := range feet {
-		*foot.Shade = b.shadeOf(&questions[i], numbers[foot.ID])
+		*foot.Shade = b.shadeOf(&questions[i], b.depth.numbers[foot.ID])
 	}
 }
 

@@ -30,14 +30,15 @@ type depthMap struct {
 	origin  geom.Vec3 // the first sample and the base height, in the sun's picture
 	size    image.Rectangle
 	samples []sample
-	open    []uint64 // a bit for each ray that is still in question, in strips 64 rays wide
+	open    []uint64          // a bit for each ray that is still in question, in strips 64 rays wide
+	numbers map[uint64]uint32 // the casters', by ID
 	points  []raster.Point
 	heights []float32
 }
 
 func (d *depthMap) reset(samples image.Rectangle, lowest float64) {
 	d.origin = geom.Vec3{X: float64(samples.Min.X), Y: float64(samples.Min.Y), Z: lowest - 1}
-	d.size = samples.Sub(samples.Min)
+	d.size, d.numbers = samples.Sub(samples.Min), map[uint64]uint32{}
 	d.samples = append(d.samples[:0], make([]sample, d.size.Dx()*d.size.Dy())...)
 	d.open = append(d.open[:0], make([]uint64, (d.size.Dx()/64+2)*d.size.Dy())...)
 }
@@ -86,12 +87,15 @@ func (d *depthMap) draw(sun *Sun, casters []Caster) {
 		}
 	}
 	for i := range casters {
+		if d.numbers[casters[i].ID] == 0 {
+			d.numbers[casters[i].ID] = uint32(i + 1)
+		}
 		m := casters[i].Model
 		toMap := sun.view.After(casters[i].Place)
 		toMap.Origin = toMap.Origin.Sub(d.origin)
 		d.project(m.mesh.Positions, &toMap)
 		for j, cutout := range m.cutouts() {
-			d.drawPart(m.mesh.Parts[j].Indices, m.mesh.UVs, cutout, uint32(i+1))
+			d.drawPart(m.mesh.Parts[j].Indices, m.mesh.UVs, cutout, d.numbers[casters[i].ID])
 		}
 	}
 }
