@@ -113,7 +113,7 @@ func (sc *scene) findWatcher(p point, square int, drawnWithin float64) (from poi
 	for step := range compass {
 		eyes = sc.lookouts(eyes[:0], prone, heading(offset+float64(step)), drawnWithin+1, sc.horizon())
 		for i := 0; i < len(eyes); i += max(1, (len(eyes)-1)/(triesEachWay-1)) {
-			if r := newRay(prone, eyes[i]); !sc.screened(&r) {
+			if r := newRay(prone, eyes[i]); sc.screen(&r) == nil {
 				if _, hidden := sc.hill(&r); !hidden {
 					return convex.Under(eyes[i]), true
 				}

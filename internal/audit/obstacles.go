@@ -4,8 +4,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/simplify"
+
 	"github.com/scatter/scatter/internal/convex"
 	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/spatial"
 	"github.com/scatter/scatter/internal/terrain"
 	"github.com/scatter/scatter/internal/world"
 )
@@ -45,13 +49,19 @@ func along(a, b point, spacing float64, visit func(point)) {
 	}
 }
 
+// outlineSpacing returns how far apart an outline's points may be for a gap of that width to be true to 2 cm.
+func outlineSpacing(width float64) float64 { return min(math.Sqrt(8*0.02*width), width/2) }
+
 // outlineStructures returns points on whatever the structures have at a vehicle's height.
 func (sc *scene) outlineStructures() (discs []disc) {
-	spacing := 0.2
+	narrowest := math.Inf(1)
 	for _, v := range sc.Audit.Vehicles {
-		spacing = min(spacing, v.Width/3)
+		narrowest = min(narrowest, v.Width)
 	}
-	sieve := sieve{spacing: spacing, index: map[[2]int]int{}}
+	for _, zone := range sc.zones(world.RouteZone) {
+		narrowest = min(narrowest, max(zone.Width, 0.1))
+	}
+	sieve := sieve{spacing: outlineSpacing(narrowest) / math.Sqrt2, index: map[[2]int]int{}}
 	for i := range sc.things {
 		t := &sc.things[i]
 		if low, _ := sc.Terrain.Range(t.box.Ground()); t.class != structure || t.box.Max.Y < low+clearance {
@@ -92,33 +102,31 @@ func (sc *scene) sliceAboveGround(t [3]geom.Vec3, depth int, sieve *sieve) {
 	}
 }
 
-// sieve thins points: of those in one small square, it keeps the outermost in each direction.
+// sieve thins points: of those in one small square, it keeps the corners of their hull.
 type sieve struct {
 	spacing float64
 	index   map[[2]int]int
-	squares [][compass]point
+	squares [][]orb.Point
 }
 
 func (s *sieve) add(p point) {
 	key := [2]int{geom.Floor(p.X / s.spacing), geom.Floor(p.Z / s.spacing)}
 	n, known := s.index[key]
 	if !known {
-		n, s.index[key], s.squares = len(s.squares), len(s.squares), append(s.squares, [compass]point{})
+		n, s.index[key], s.squares = len(s.squares), len(s.squares), append(s.squares, nil)
 	}
-	for step, kept := range &s.squares[n] {
-		if !known || p.Sub(kept).Dot(headings[step]) > 0.001 {
-			s.squares[n][step] = p
-		}
-	}
+	s.squares[n] = append(s.squares[n], orb.Point{p.X, p.Z})
 }
 
 func (s *sieve) drain() (points []point) {
-	for i := range s.squares {
-		first := len(points)
-		for _, p := range s.squares[i] {
-			if !slices.Contains(points[first:], p) {
-				points = append(points, p)
-			}
+	const tolerance = 0.005
+	for _, square := range s.squares {
+		if len(square) > 2 {
+			square = simplify.DouglasPeucker(tolerance).LineString(orb.LineString(spatial.Hull(square)))
+			square = square[:max(1, len(square)-1)] // the ring's last point is its first
+		}
+		for _, p := range square {
+			points = append(points, point{X: p[0], Z: p[1]})
 		}
 	}
 	clear(s.index)
@@ -144,10 +152,15 @@ func (f footing) isSteep(p point) bool {
 
 func (f footing) isFlooded(p point) bool { return f.isWet(f.Terrain.Height(p.X, p.Z)) }
 
-// outline returns points on the shores and around the steep ground, close enough to measure v's gaps to 2 cm.
+// outline returns points on the shores and around the steep ground.
 func (f footing) outline(v world.Vehicle) (discs []disc) {
-	spacing := min(math.Sqrt(0.16*v.Width), v.Width/2)
-	add := func(p point) { discs = append(discs, disc{p, 0, -1, ground}) }
+	spacing := outlineSpacing(v.Width)
+	seen := map[[2]int]bool{} // neighbouring sides share their ends
+	add := func(p point) {
+		if key := [2]int{geom.Floor(p.X * 200), geom.Floor(p.Z * 200)}; !seen[key] {
+			seen[key], discs = true, append(discs, disc{p, 0, -1, ground})
+		}
+	}
 	columns, rows := f.Terrain.Squares()
 	stepX, stepZ := f.Terrain.Spacing()
 	for i := range columns * rows {

@@ -170,13 +170,27 @@ func (s *survey) measureSight() {
 		var others []geom.Vec3
 		for step := range compass {
 			others = s.lookouts(others[:0], eye, heading(float64(step)+0.5), 0, s.horizon())
-			for k := len(others) - 1; k >= 0; k -= 5 {
-				if r := newRay(eye, others[k]); !s.screened(&r) {
-					total += r.reach.Len()
-					break
-				}
-			}
+			total += s.farthestSeen(eye, others)
 		}
 		s.sight.values[i] = float32(total / compass)
 	})
+}
+
+// farthestSeen returns about how far away the farthest of some players in a line is whom nothing screens.
+func (sc *scene) farthestSeen(eye geom.Vec3, others []geom.Vec3) float64 {
+	const stride = 4
+	limit := math.Inf(1)
+	for k := len(others) - 1; k >= 0; k -= stride {
+		if others[k].Sub(eye).Len() > limit {
+			continue
+		}
+		r := newRay(eye, others[k])
+		screen := sc.screen(&r)
+		if screen == nil {
+			return r.reach.Len()
+		}
+		// What hides one player hides most of those who stand well behind it too.
+		limit = 1.5 * screen.box.Max.Sub(eye).Max(eye.Sub(screen.box.Min)).Len()
+	}
+	return 0
 }

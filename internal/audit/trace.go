@@ -127,10 +127,10 @@ func (sc *scene) obstruction(r ray, eyes ...geom.Vec3) obstruction {
 	return o
 }
 
-// screened reports whether anything but the ground and the grass is in a ray's way.
-func (sc *scene) screened(r *ray) (found bool) {
-	sc.trace(r, func(t *thing) bool { return t.drawnWithin == 0 || t.class == structure }, func(int32) bool {
-		found = true
+// screen returns one of the first things in a ray's way, grass aside, or nil.
+func (sc *scene) screen(r *ray) (found *thing) {
+	sc.trace(r, func(t *thing) bool { return t.drawnWithin == 0 || t.class == structure }, func(i int32) bool {
+		found = &sc.things[i]
 		return false
 	})
 	return found

@@ -73,6 +73,22 @@ func TestGapsAreMeasuredBetweenSurfaces(t *testing.T) {
 	}
 }
 
+func TestGapsBetweenTurnedWallsAreTrueToFiveCentimetres(t *testing.T) {
+	random := geom.Random(4)
+	for i := range 60 {
+		s, want, gap := crossing(), BlameObjects, 3.55
+		if i%2 == 0 {
+			want, gap = "", 3.65
+		}
+		// The tip of a slanting wall comes to within gap of the face of a straight one.
+		frame := convex.Turned(point{X: random.Range(29, 31), Z: random.Range(29, 31)}, random.Range(-20, 20))
+		tip := frame.At(random.Range(-1, 1), gap)
+		s.place(kindOf(testmesh.Boxes([6]float32{-3, 0, -50, 3, 2, 0})), structure, frame.Origin.X, frame.Origin.Z, frame.Yaw(), 1)
+		s.place(kindOf(testmesh.Boxes([6]float32{-0.7, 0, 0, 0, 2, 50})), structure, tip.X, tip.Z, frame.Yaw()+random.Range(1, 8), 1)
+		wantBlame(t, s.run(t).of(VehicleCheck), want)
+	}
+}
+
 func TestSlopesStopOnlyTheVehiclesThatCannotClimbThem(t *testing.T) {
 	s := crossing()
 	s.Audit.Vehicles = append(s.Audit.Vehicles, world.Vehicle{Name: "bike", Width: 0.8, MaxSlope: 36})

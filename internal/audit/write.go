@@ -30,8 +30,8 @@ const PageName = "report.html"
 const pageMark = `<meta name="generator" content="scatter audit">`
 
 const (
-	mapSide = 1200 // pixels
-	mapUnit = 1.8  // keeps lettering legible on the page, which shows a map at about half its size
+	mapSide = 1024 // pixels
+	mapUnit = 1.5  // keeps lettering legible on the page, which shows a map at about half its size
 )
 
 // picture is a map as a file, and as the smaller JPEG that the page embeds.

@@ -143,7 +143,12 @@ func (p Polygon) span(axis Point) (low, high float64) {
 	low, high = math.Inf(1), math.Inf(-1)
 	for _, c := range p {
 		d := c.Dot(axis)
-		low, high = min(low, d), max(high, d)
+		if d < low {
+			low = d
+		}
+		if d > high {
+			high = d
+		}
 	}
 	return low, high
 }

@@ -134,7 +134,7 @@ func (s *site) scatterProps(f *floor, r *room, entry int) (placed, wanted int) {
 			corner := r.own[random.Int(len(r.own))].corner(f.grid)
 			middle = convex.Turned(corner.Add(point{X: random.Float(), Z: random.Float()}.Scale(f.grid)), float64(spots.Yaw(p.Entry, spot)))
 		}
-		if padded := middle.Rect(outline.Grow(elbowRoom / 2)); f.taken.hit(padded) || f.house.hit(padded) || !f.holds(r, padded) {
+		if padded := middle.Rect(outline.Grow(elbowRoom / 2)); !f.holds(r, padded) || f.taken.hit(padded) || f.house.hit(padded) {
 			continue
 		}
 		shape, y := middle.Rect(outline), f.level
