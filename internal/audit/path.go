@@ -1,9 +1,10 @@
 package audit
 
 import (
-	"container/heap"
 	"math"
 	"slices"
+
+	"github.com/scatter/scatter/internal/frontier"
 )
 
 // crampedCost keeps a path clear of obstacles wherever the lattice has a node with room.
@@ -27,9 +28,15 @@ func (f *pathfinder) find(start, goal int) []point {
 		f.cost[n] = 0
 	}
 	f.reached, f.cost[start] = append(f.reached[:0], int32(start)), 1
-	open, end := &frontier{{int32(start), 1, 0}}, f.place(goal)
+	type candidate struct {
+		node int32
+		cost float32
+	}
+	var open frontier.Queue[candidate]
+	open.Push(candidate{int32(start), 1}, 0)
+	end := f.place(goal)
 	for open.Len() > 0 {
-		c := heap.Pop(open).(candidate)
+		c := open.Pop()
 		n := int(c.node)
 		if n == goal {
 			break
@@ -43,7 +50,7 @@ func (f *pathfinder) find(start, goal int) []point {
 			}
 			if cost := c.cost + float32(length); f.cost[next] == 0 || cost < f.cost[next]-1e-3 {
 				f.cost[next], f.from[next], f.reached = cost, c.node, append(f.reached, int32(next))
-				heap.Push(open, candidate{int32(next), cost, cost + float32(f.place(next).Sub(end).Len())})
+				open.Push(candidate{int32(next), cost}, float64(cost)+f.place(next).Sub(end).Len())
 			}
 		})
 	}
@@ -89,22 +96,4 @@ func (f *pathfinder) straighten(nodes []int) []point {
 		i, corners = next, append(corners, f.place(nodes[next]))
 	}
 	return corners
-}
-
-type candidate struct {
-	node           int32
-	cost, estimate float32
-}
-
-// frontier is a heap with the most promising candidate first.
-type frontier []candidate
-
-func (f frontier) Len() int           { return len(f) }
-func (f frontier) Less(i, j int) bool { return f[i].estimate < f[j].estimate }
-func (f frontier) Swap(i, j int)      { f[i], f[j] = f[j], f[i] }
-func (f *frontier) Push(c any)        { *f = append(*f, c.(candidate)) }
-func (f *frontier) Pop() any {
-	last := (*f)[len(*f)-1]
-	*f = (*f)[:len(*f)-1]
-	return last
 }

@@ -1,11 +1,11 @@
 package layout
 
 import (
-	"container/heap"
 	"math"
 	"slices"
 
 	"github.com/scatter/scatter/internal/convex"
+	"github.com/scatter/scatter/internal/frontier"
 	"github.com/scatter/scatter/internal/geom"
 )
 
@@ -121,9 +121,10 @@ type visit struct {
 // search returns a cheap way from goal back to start, or nil and all that start reaches.
 func (w *wayfinder) search(start, goal square) (way []square, reached map[square]visit) {
 	reached = map[square]visit{start: {start, 0}}
-	open := &frontier{{start, 0}}
+	var open frontier.Queue[square]
+	open.Push(start, 0)
 	for open.Len() > 0 {
-		at := heap.Pop(open).(candidate).square
+		at := open.Pop()
 		if at == goal {
 			for way = []square{at}; at != start; way = append(way, at) {
 				at = reached[at].from
@@ -138,7 +139,7 @@ func (w *wayfinder) search(start, goal square) (way []square, reached map[square
 			cost := reached[at].cost + w.cost(next)
 			reached[next] = visit{at, cost}
 			// Overrating the distance heads straight for the goal, where a shortest way would search the whole room.
-			heap.Push(open, candidate{next, cost + 2*blocksApart(next, goal)})
+			open.Push(next, float64(cost+2*blocksApart(next, goal)))
 		}
 	}
 	return nil, reached
@@ -154,22 +155,4 @@ func (w *wayfinder) widen(way []square) []convex.Polygon {
 		}
 	}
 	return shapes
-}
-
-type candidate struct {
-	square
-	estimate int32
-}
-
-// frontier is a heap with the most promising candidate first.
-type frontier []candidate
-
-func (f frontier) Len() int           { return len(f) }
-func (f frontier) Less(i, j int) bool { return f[i].estimate < f[j].estimate }
-func (f frontier) Swap(i, j int)      { f[i], f[j] = f[j], f[i] }
-func (f *frontier) Push(c any)        { *f = append(*f, c.(candidate)) }
-func (f *frontier) Pop() any {
-	last := (*f)[len(*f)-1]
-	*f = (*f)[:len(*f)-1]
-	return last
 }
