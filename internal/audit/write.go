@@ -85,7 +85,7 @@ func (r *Report) Write(ctx context.Context, b *built.Build, dir string, removed 
 		return err
 	}
 	err = safefile.Write(filepath.Join(dir, PageName), func(w io.Writer) error {
-		return page.Execute(w, map[string]any{"Report": r, "Sections": r.sections(sheets, pictures), "Removed": removed})
+		return page.Execute(w, map[string]any{"Report": r, "Sections": r.sections(sheets, pictures), "Removed": removed, "Mirrored": b.Mirrored})
 	})
 	for i := 0; i < len(sheets) && err == nil; i++ {
 		err = safefile.WriteBytes(filepath.Join(dir, sheets[i].name+".png"), pictures[i].png.Bytes())
