@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/raster"
 )
 
@@ -24,7 +23,7 @@ const texelsAcross = 512
 
 func islandsOf(model *raster.Model) []*island {
 	groups := model.Pieces()
-	box := geom.BoxOf(model.Mesh.Positions)
+	box := model.Bounds
 	size := box.Max.Sub(box.Min)
 	texel := float32(max(size.X, size.Y, size.Z) / texelsAcross)
 	islands := make([]*island, len(groups))

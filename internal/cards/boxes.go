@@ -62,7 +62,7 @@ const sliceCount = 64
 func eachSlice(high *raster.Model, box geom.Box, axis geom.Vec3, visit func(slice int, corner geom.Vec3)) {
 	const rim = 0.08
 	from, step := box.Min.Dot(axis), float64(box.Max.Sub(box.Min).Dot(axis)/sliceCount)
-	whole := geom.BoxOf(high.Mesh.Positions)
+	whole := high.Bounds
 	type cut struct {
 		normal       geom.Vec3
 		inner, outer float64
@@ -156,7 +156,7 @@ func divide(high *raster.Model, box geom.Box, skin float64, axes []geom.Vec3) (b
 // The first cut is along the axis given: the one that saves most is not always the best start.
 func boxShapes(high *raster.Model, vertices int, first geom.Vec3) (shapes [][]panel) {
 	const mostBoxes = 12
-	whole := geom.BoxOf(high.Mesh.Positions)
+	whole := high.Bounds
 	skin := float64(whole.Max.Sub(whole.Min).Len() / 50)
 	boxes, divisions := []geom.Box{whole}, []division{divide(high, whole, skin, []geom.Vec3{first})}
 	for len(boxes) <= mostBoxes {

@@ -38,8 +38,8 @@ func planFor(high *raster.Model, vertices int) plan {
 	if vertices < 32 {
 		p = plan{44, 24, 70_000, image.Pt(120, 120), []recipe{{3, 1}, {4, 1}, {3, 4}, {4, 4}}, 0, 0}
 	}
-	if len(high.Faces) > 200_000 {
-		p.photos = 24
+	if len(high.Faces) > 50_000 {
+		p.photos = min(p.photos, 32)
 	}
 	return p
 }

@@ -11,7 +11,7 @@ import (
 // lathe wraps a round piece, such as a barrel or a pillar, in rings of so many sides and closes both ends.
 // It returns nil if the vertices are too few.
 func lathe(high *raster.Model, sides, vertices int) []panel {
-	box := geom.BoxOf(high.Mesh.Positions)
+	box := high.Bounds
 	most := (vertices - 2*sides) / (sides + 1)
 	if size := box.Max.Sub(box.Min); most < 2 || min(size.X, size.Y, size.Z) == 0 {
 		return nil

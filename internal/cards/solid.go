@@ -25,7 +25,7 @@ func MakeSolid(high *raster.Model, vertices int) *mesh.Mesh {
 	if len(s.spots(1)) == 0 {
 		return nil
 	}
-	box := geom.BoxOf(high.Mesh.Positions)
+	box := high.Bounds
 	shapes := [][]panel{sheet(box)}
 	if vertices >= 8 && vertices < 24 {
 		shapes = append(shapes, parcel(box))
@@ -96,13 +96,14 @@ func paintPanels(high *raster.Model, panels []panel, texture image.Point) []*mes
 	if !(area > 0) {
 		return nil
 	}
-	box := geom.BoxOf(high.Mesh.Positions)
+	box := high.Bounds
 	c := layOutWithin(cards, 128/box.Max.Sub(box.Min).Len(), texture)
 	colors, coverage := raster.NewCanvas(c.size), raster.NewCanvas(c.size)
+	var frame raster.Frame
 	var normals [][3]float32
 	for i, p := range panels {
 		for _, face := range p.faces[:p.painted] {
-			project(high, c, i, &p, face, colors, coverage)
+			project(high, c, i, &p, face, colors, coverage, &frame)
 		}
 		for _, normal := range p.normals {
 			normals = append(normals, normal.To32())
@@ -145,7 +146,7 @@ func (c *cloud) facet(card int, face [3]int) (f facet, hasArea bool) {
 }
 
 // project draws what lies behind one face of a panel into the face's texels.
-func project(high *raster.Model, c *cloud, index int, p *panel, face [3]int, colors, coverage *raster.Canvas) {
+func project(high *raster.Model, c *cloud, index int, p *panel, face [3]int, colors, coverage *raster.Canvas, frame *raster.Frame) {
 	const samples = 2 // along a texel's side
 	f, hasArea := c.facet(index, face)
 	var points [3]raster.Point
@@ -164,7 +165,6 @@ func project(high *raster.Model, c *cloud, index int, p *panel, face [3]int, col
 	x, y, depth := view.Project(f.origin)
 	view.X, view.Y = float64(f.u[0]*samples)-float64(t.Bounds.Min.X)-x, float64(f.v[0]*samples)-float64(t.Bounds.Min.Y)-y
 	hair := 0.01 / c.density
-	var frame raster.Frame
 	frame.DrawBetween(high, &view, float32(depth-p.proud-hair), float32(depth+p.depth+hair))
 
 	area := float32(1 / square(c.density*samples))

@@ -28,7 +28,7 @@ type photo struct {
 }
 
 func newSurvey(high *raster.Model, across float64, photos int) *survey {
-	box := geom.BoxOf(high.Mesh.Positions)
+	box := high.Bounds
 	size := box.Max.Sub(box.Min)
 	scale := scaleFor(high, size, across)
 	// Cards may reach a little past the high mesh, but not so far as to swell the bounds of their patches.

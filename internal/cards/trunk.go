@@ -76,7 +76,7 @@ func (s *survey) trunks() []trunk {
 
 // sections cuts the high mesh at every unit of height, and returns the closed loops of each cut.
 func (s *survey) sections() [][]section {
-	box := geom.BoxOf(s.high.Mesh.Positions)
+	box := s.high.Bounds
 	bottom := float64(box.Min.Y*s.scale) + 0.25
 	cuts := make([][][2]geom.Vec3, geom.Ceil((box.Max.Y-box.Min.Y)*s.scale)+1)
 	for i := range s.high.Faces {
@@ -160,7 +160,7 @@ func (t trunk) tube(most int) card {
 	}
 	c := card{solid: true}
 	side := max(float64(1.5*t[len(t)/2].radius()), 1)
-	for row, ring := range keyRings(rings, most, 0.3) {
+	for row, ring := range relax(keyRings(rings, most, 0.3), rings) {
 		for i, corner := range ring {
 			c.corners, c.flat = append(c.corners, corner), append(c.flat, [2]float64{side * [4]float64{0, 1, 2, 1}[i], -corner.Y})
 			if a, b := 4*row+i, 4*row+(i+1)%4; row > 0 {
@@ -172,6 +172,31 @@ func (t trunk) tube(most int) card {
 		c.corners[i].Y -= 0.25
 	}
 	return c
+}
+
+// relax moves the corners of some key rings until the walls between them are nearest to all rings.
+// A tube that merely joined a flared foot to a swollen top would be too fat all the way.
+func relax(keys, rings [][]geom.Vec3) [][]geom.Vec3 {
+	for k := range keys {
+		keys[k] = slices.Clone(keys[k])
+	}
+	for round := range 6 * len(keys) {
+		k := round % len(keys)
+		for i := range keys[k] {
+			var pull geom.Vec3
+			weight := 1.0
+			for _, other := range keys[max(k-1, 0):min(k+2, len(keys))] {
+				for _, ring := range rings {
+					// The share is infinite or NaN for the key ring itself.
+					if share := (ring[i].Y - other[i].Y) / (keys[k][i].Y - other[i].Y); share > 0 && share <= 1 {
+						pull, weight = pull.Add(ring[i].Sub(other[i].Lerp(keys[k][i], share)).Scale(share)), weight+square(share)
+					}
+				}
+			}
+			keys[k][i] = keys[k][i].Add(geom.Vec3{X: pull.X, Z: pull.Z}.Scale(1 / weight))
+		}
+	}
+	return keys
 }
 
 // cross returns the spots for two cards that cross along the trunk. They cost fewer vertices than a tube.

@@ -9,8 +9,9 @@ import (
 
 // Model is a mesh made ready for drawing. It is safe for concurrent use.
 type Model struct {
-	Mesh  *mesh.Mesh
-	Faces []Face // the triangles of all parts
+	Mesh   *mesh.Mesh
+	Bounds geom.Box
+	Faces  []Face // the triangles of all parts
 }
 
 // Face is one triangle of a Model.
@@ -35,7 +36,7 @@ func NewModels(meshes []*mesh.Mesh) []*Model {
 }
 
 func newModel(m *mesh.Mesh, prepared map[mesh.Material]*Material) *Model {
-	model := &Model{Mesh: m, Faces: make([]Face, 0, m.Triangles())}
+	model := &Model{Mesh: m, Bounds: geom.BoxOf(m.Positions), Faces: make([]Face, 0, m.Triangles())}
 	for _, part := range m.Parts {
 		key := part.Material
 		key.Name, key.DoubleSided = "", false

@@ -37,7 +37,9 @@ func (v *View) Extent(points ...[][3]float32) geom.Box {
 			if first {
 				box, first = geom.Box{Min: p, Max: p}, false
 			}
-			box.Min, box.Max = box.Min.Min(p), box.Max.Max(p)
+			if p.X < box.Min.X || p.Y < box.Min.Y || p.Z < box.Min.Z || p.X > box.Max.X || p.Y > box.Max.Y || p.Z > box.Max.Z {
+				box.Min, box.Max = box.Min.Min(p), box.Max.Max(p)
+			}
 		}
 	}
 	return box
@@ -67,11 +69,11 @@ type Hit struct {
 // Frame is a picture of what is where. Colours follow from Model.Albedo, so hidden surfaces cost nothing to shade.
 // The zero value is ready, and drawing again reuses its memory.
 type Frame struct {
-	Width, Height int
-	Hits          []Hit // row by row
-	points        []Point
-	depths        []float32
-	order         []int32
+	Width, Height  int
+	Hits           []Hit // row by row
+	points         []Point
+	depths         []float32
+	inSight, order []int32
 }
 
 // Draw replaces the frame with a view of a model: both sides of every face, cut by the alpha of its full-size texture.
@@ -95,26 +97,38 @@ func (f *Frame) DrawBetween(model *Model, view *View, near, far float32) {
 	}
 }
 
-// nearestFirst sorts faces roughly by depth, so that the leaves deep in a crown fail before their alpha is read.
+// nearestFirst returns the faces that may cover a pixel, roughly by depth,
+// so that the leaves deep in a crown fail before their alpha is read.
 func (f *Frame) nearestFirst(faces []Face) []int32 {
 	const bands = 32
-	f.order = slices.Grow(f.order[:0], len(faces))[:len(faces)]
-	if len(faces) == 0 {
-		return nil
-	}
-	nearest, farthest := slices.Min(f.depths), slices.Max(f.depths)
-	perDepth := 1 / (farthest - nearest)
-	band := func(face *Face) int { return Texel((f.depths[face.Corners[0]]-nearest)*perDepth, bands, true) }
-	var starts [bands + 1]int32
+	const mostSorted = 20_000 // jumping about a mesh that overflows the cache costs more than it saves
+	right, bottom := int32(f.Width*one), int32(f.Height*one)
+	nearest, farthest := float32(math.MaxFloat32), float32(-math.MaxFloat32)
+	f.inSight = f.inSight[:0]
 	for i := range faces {
-		starts[band(&faces[i])+1]++
+		corners := &faces[i].Corners
+		a, b, c := f.points[corners[0]], f.points[corners[1]], f.points[corners[2]]
+		if max(a.X, b.X, c.X) < 0 || max(a.Y, b.Y, c.Y) < 0 || min(a.X, b.X, c.X) > right || min(a.Y, b.Y, c.Y) > bottom || Misses(a, b, c) {
+			continue
+		}
+		f.inSight, nearest, farthest = append(f.inSight, int32(i)), min(nearest, f.depths[corners[0]]), max(farthest, f.depths[corners[0]])
+	}
+	if len(faces) > mostSorted {
+		return f.inSight
+	}
+	perDepth := 1 / (farthest - nearest)
+	band := func(face int32) int { return Texel((f.depths[faces[face].Corners[0]]-nearest)*perDepth, bands, true) }
+	var starts [bands + 1]int32
+	for _, face := range f.inSight {
+		starts[band(face)+1]++
 	}
 	for i := range bands {
 		starts[i+1] += starts[i]
 	}
-	for i := range faces {
-		start := &starts[band(&faces[i])]
-		f.order[*start] = int32(i)
+	f.order = append(f.order[:0], f.inSight...)
+	for _, face := range f.inSight {
+		start := &starts[band(face)]
+		f.order[*start] = face
 		*start++
 	}
 	return f.order

@@ -69,7 +69,7 @@ func Sharp(high, low *raster.Model) float64 { return meanOverlap(high, low, 1) }
 
 // Smooth is the Silhouette of anti-aliased pictures, in which a pixel belongs to an outline if half of it is covered.
 // It forgives where leaflets finer than a pixel lie, which no low mesh can match.
-func Smooth(high, low *raster.Model) float64 { return meanOverlap(high, low, 4) }
+func Smooth(high, low *raster.Model) float64 { return meanOverlap(high, low, 3) }
 
 func meanOverlap(high, low *raster.Model, samples int) float64 {
 	c, sum := comparison{models: [2]*raster.Model{high, low}}, 0.0
@@ -104,7 +104,7 @@ func (c *comparison) overlap(azimuth, elevation float64, samples int) float64 {
 	extent := view.Extent(high, low)
 	// A low mesh in the wrong unit must not make a huge picture.
 	const mostPixels = 16 * Pixels
-	scale := min(Scale(geom.BoxOf(high)), mostPixels/max(extent.Max.X-extent.Min.X, extent.Max.Y-extent.Min.Y, 1e-9))
+	scale := min(Scale(c.models[0].Bounds), mostPixels/max(extent.Max.X-extent.Min.X, extent.Max.Y-extent.Min.Y, 1e-9))
 	view = view.Fit(extent, scale*float64(samples), samples)
 	for i, model := range c.models {
 		c.frames[i].Draw(model, &view)
