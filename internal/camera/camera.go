@@ -63,6 +63,7 @@ type shot struct {
 	Options
 	growth    *built.Layer
 	sky       sky
+	diving    bool // the camera is under water
 	near, far *scenery.Shade
 	nearby    geom.Rect // where near holds
 	drape     *chart.Map
@@ -83,11 +84,15 @@ func (s *stage) view(ctx context.Context, o Options) (*image.RGBA, error) {
 	}
 	o.FOV = cmp.Or(o.FOV, DefaultFOV)
 	sh := &shot{stage: s, Options: o, sky: newSky(s.build, s.ground, o.Eye)}
+	sh.diving = o.Eye.Y < s.ground.Water && s.build.Bounds().Contains(o.Eye.X, o.Eye.Z)
 	var err error
 	if sh.growth, err = preview.Growth(s.build, o.Growth); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(sh.readShade(ctx), sh.readDrape(ctx)); err != nil {
+	if err := sh.readShade(ctx); err != nil {
+		return nil, err
+	}
+	if err := sh.readDrape(ctx); err != nil {
 		return nil, err
 	}
 	sh.reflection = sync.OnceValues(func() (*pass, error) { return sh.drawReflection(ctx) })

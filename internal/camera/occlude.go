@@ -9,8 +9,12 @@ import (
 	"github.com/scatter/scatter/internal/scenery"
 )
 
-// hollowPairs is how many pairs of neighbours judge how deep a pixel lies.
-const hollowPairs = 5
+const (
+	// hollowPairs is how many pairs of neighbours judge how deep a pixel lies.
+	hollowPairs = 5
+	// crease is the slope that makes no hollow yet, so that the ground's triangles do not show.
+	crease = 0.2
+)
 
 // occlude darkens hollows, where nearer leaves and walls keep the sky's light out. It gives foliage its depth.
 // Each pixel of a 3×3 block looks at other neighbours, and the block's mean is what counts.
@@ -58,10 +62,10 @@ func (p *pass) hollow(x, y int, pattern *[hollowPairs]neighbour) uint8 {
 		across, down := min(x, p.Width-1-x), min(y, p.Height-1-y)
 		step := geom.Clamp(n.Y, -down, down)*p.Width + geom.Clamp(n.X, -across, across)
 		a, b := p.relief[y*p.Width+x+step]/own, p.relief[y*p.Width+x-step]/own
-		if slope := ((a+b)/2 - 1) * n.slope; slope > 0 {
+		if slope := ((a+b)/2-1)*n.slope - crease; slope > 0 {
 			// What is far in front only hides the pixel, and takes none of its light.
 			gap := max(a, b) - 1
-			sum += min(slope*0.5, 1) / (1 + 40*gap*gap)
+			sum += min(slope*0.6, 1) / (1 + 40*gap*gap)
 		}
 	}
 	return uint8(sum * (255 / hollowPairs))

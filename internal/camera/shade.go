@@ -85,7 +85,10 @@ func (t *tile) shadePixel(left, top int, s *sight) (scenery.Color, error) {
 			}
 			depth = 1 / float64(water)
 		}
-		if g.wet || g.surface != 0 {
+		switch {
+		case t.diving:
+			color = t.ground.Submerged(color, float32(min(depth*s.length, 100))/8, 0)
+		case g.wet || g.surface != 0:
 			color = t.finish(s, color, depth)
 		}
 		sum = sum.Add(color.Scale(g.count))
@@ -95,12 +98,8 @@ func (t *tile) shadePixel(left, top int, s *sight) (scenery.Color, error) {
 
 // finish adds the drape and the haze to what is seen at a depth.
 func (p *pass) finish(s *sight, color scenery.Color, depth float64) scenery.Color {
-	at := p.lens.eye.Add(s.ray.Scale(depth))
 	if p.drape != nil {
-		color = p.draped(color, at)
-	}
-	if p.Eye.Y < p.ground.Water && p.build.Bounds().Contains(p.Eye.X, p.Eye.Z) {
-		return p.ground.Submerged(color, float32(depth*s.length)/8, 0)
+		color = p.draped(color, p.lens.eye.Add(s.ray.Scale(depth)))
 	}
 	return color.Mix(s.haze, p.sky.thickness(depth*s.length))
 }
