@@ -23,7 +23,7 @@ type instance struct {
 	from, to uint16
 	ground   bool
 	tint     scenery.Tint
-	shade    float32
+	sky      float32       // its share of skylight
 	dye      scenery.Color // black for none
 	sun      [3]float32    // in the mesh's own axes
 }
@@ -83,12 +83,12 @@ func (p *pass) addPatch(list []instance, layer *built.Layer, from *built.Patch) 
 		if far == 0 {
 			continue
 		}
-		place, drawn, blend := from.Transform(plant), far, 1.0
+		place, drawn, blend, open := from.Transform(plant), far, 1.0, float32(1)
 		if preview.Part(layer) == preview.Grass {
 			place.X, place.Y, place.Z = place.X.Scale(far), place.Y.Scale(far), place.Z.Scale(far)
-			drawn, blend = 1, far
+			drawn, blend, open = 1, far, floorSky
 		}
-		in := instance{tint: scenery.TintOf(&p.build.Sun, layer, plant, float32(blend)), shade: float32(plant.Shade) / 255}
+		in := instance{tint: scenery.TintOf(&p.build.Sun, layer, plant, float32(blend)), sky: open * float32(plant.Shade) / 255}
 		split, end := uint16(min(low, drawn)*256+0.5), uint16(drawn*256+0.5)
 		var err error
 		if split > 0 {

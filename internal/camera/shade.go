@@ -119,7 +119,7 @@ func (p *pass) groundColor(s *sight, depth float64) scenery.Color {
 	}
 	// The ground is darker where the water wets it.
 	color = color.Scale(0.8 + 0.2*scenery.Step(0, 0.25, float32(min(at.Y-g.Water, 1))))
-	return g.Shaded(color, shade).Lit(light(float32(normal.Dot(g.Sun)), shade*0.4))
+	return g.Shaded(color, shade).Lit(light(float32(normal.Dot(g.Sun)), shade*floorSky))
 }
 
 // texture returns the ground's fine detail. A cliff's is laid on from the side, or it would run down in streaks.
@@ -155,9 +155,12 @@ func grit(x, z, sunX, sunZ, blur float64) float32 {
 // skylight is what the open sky adds to something in the shade, so that a forest is not black inside.
 var skylight = scenery.Color{R: 0.56, G: 0.50, B: 0.28}
 
+// floorSky is the share of skylight that reaches the ground and its grass.
+const floorSky = 0.4
+
 // light returns what falls on a surface. facing is the cosine between its normal and the sun.
-func light(facing, shade float32) scenery.Color {
-	return scenery.Light(facing).Add(skylight.Scale(shade))
+func light(facing, sky float32) scenery.Color {
+	return scenery.Light(facing).Add(skylight.Scale(sky))
 }
 
 // clay is the colour of everything when only the shadow is to be seen.
@@ -179,7 +182,7 @@ func (t *tile) meshColor(on *surface, sample int, depth float64) scenery.Color {
 	if t.Show.Has(preview.Shadow) {
 		color = clay
 	}
-	color = on.tint.Of(color).Lit(light(facing, on.shade))
+	color = on.tint.Of(color).Lit(light(facing, on.sky))
 	if on.dye != (scenery.Color{}) {
 		return color.Dyed(on.dye)
 	}

@@ -92,13 +92,16 @@ func baseline(at Point, size float64) Point {
 // Label names a point: it writes beside it, gap pixels away, in a pale tint of the ink with a dark halo.
 // It picks a side that is in the picture and free of other labels, and writes nothing if there is none.
 func (c *Canvas) Label(text string, at Point, gap float64, ink color.NRGBA) {
+	if text == "" {
+		return
+	}
 	size := c.Units(TextSize)
 	width := TextWidth(text, size)
 	half := float64(width / 2)
 	for _, start := range []Point{at.Add(gap, 0), at.Add(-gap-width, 0), at.Add(-half, gap+size), at.Add(-half, -gap-size)} {
 		top := start.Y - float64(size*0.6)
 		box := image.Rect(geom.Floor(start.X), geom.Floor(top), geom.Ceil(start.X+width), geom.Ceil(top+float64(size*1.2)))
-		if text == "" || !box.In(c.Rect) || slices.ContainsFunc(c.labels, box.Overlaps) {
+		if !box.In(c.Rect) || slices.ContainsFunc(c.labels, box.Overlaps) {
 			continue
 		}
 		c.labels = append(c.labels, box)

@@ -77,6 +77,9 @@ func draw(ctx context.Context, b *built.Build, o Options) (*chart.Map, []chart.K
 		return nil, nil, err
 	}
 	p.drawManual(marks)
+	for _, l := range p.labels {
+		p.Label(l.text, l.at, p.Units(8), l.ink)
+	}
 	return p.Map, p.keys, nil
 }
 
@@ -88,6 +91,7 @@ type picture struct {
 	growth  *built.Layer // nil if the build has no plants
 	draped  bool
 	keys    []chart.Key
+	labels  []label // written last, so that nothing covers them
 }
 
 func newPicture(b *built.Build, o Options) (*picture, error) {

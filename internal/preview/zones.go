@@ -25,6 +25,12 @@ var zoneKeys = map[world.ZoneKind]chart.Key{
 	world.CorridorZone:  {Color: color.NRGBA{120, 240, 210, 255}},
 }
 
+type label struct {
+	text string
+	at   chart.Point
+	ink  color.NRGBA
+}
+
 // ZoneKey returns how a kind of zone is drawn.
 func ZoneKey(kind world.ZoneKind) chart.Key {
 	key := cmp.Or(zoneKeys[kind], zoneKeys[world.ClearZone])
@@ -33,21 +39,15 @@ func ZoneKey(kind world.ZoneKind) chart.Key {
 }
 
 func (p *picture) drawZones(ctx context.Context) error {
-	anchors := make([]chart.Point, len(p.build.Zones))
 	for i := range p.build.Zones {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		zone := &p.build.Zones[i]
 		key := ZoneKey(zone.Kind)
-		anchors[i] = p.drawZone(zone, key.Color)
+		p.labels = append(p.labels, label{zone.Name, p.drawZone(zone, key.Color), key.Color})
 		if !slices.Contains(p.keys, key) {
 			p.keys = append(p.keys, key)
-		}
-	}
-	for i, zone := range p.build.Zones {
-		if !p.draped && zone.Name != "" {
-			p.Label(zone.Name, anchors[i], p.Units(8), ZoneKey(zone.Kind).Color)
 		}
 	}
 	return nil
