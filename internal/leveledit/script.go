@@ -1,41 +1,119 @@
 package leveledit
 
 import (
+	"cmp"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/scatter/scatter/internal/classic"
+	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/document"
+	"github.com/scatter/scatter/internal/textfile"
 	"github.com/scatter/scatter/internal/world"
 )
 
-// IsXML reports whether a layer's script is in the game's XML.
-func IsXML(layer *world.Layer) bool { return hasExtension(layer.Script.File, ".xml", ".wst") }
-
-// SetViewDistance sets a script's view distance, in metres.
-func (e *Edit) SetViewDistance(layer *world.Layer, metres float64) error {
-	if IsXML(layer) {
-		return e.setAttribute(layer, "viewDistance", metres)
-	}
-	return e.SetKey(layer.Script.File, []string{"view_distance"}, metres)
+// Tuning is a layer's view distance in metres and its density in spots per m². Nil leaves one as the script has it.
+type Tuning struct {
+	ViewDistance *float64 `json:"view_distance"`
+	Density      *float64 `json:"density"`
 }
 
-// SetDensity sets a script's spots per m². An XML script says it as a share of what its present view distance allows.
-func (e *Edit) SetDensity(layer *world.Layer, density float64) error {
-	if !IsXML(layer) {
-		return e.SetKey(layer.Script.File, []string{"density"}, density)
+func isXML(layer *world.Layer) bool { return hasExtension(layer.Script.File, ".xml", ".wst") }
+
+// MostDensity returns the most that a layer can have at a view distance: an XML script and the classic sampler set a ceiling.
+func MostDensity(layer *world.Layer, viewDistance float64) float64 {
+	if isXML(layer) || layer.Sampler == world.Classic {
+		return gameDensity(viewDistance, 1)
 	}
-	share := math.Round(density/MostDensity(layer)*1000) / 1000
-	if share > 1 {
-		return refuse(layer.Script.File, "an XML script cannot be that dense; lower its view distance, which raises its density")
-	}
-	return e.setAttribute(layer, "densityScale", share)
+	return 10_000
 }
 
-// MostDensity returns the density of an XML script whose densityScale is 1.
-func MostDensity(layer *world.Layer) float64 {
-	side := layer.ViewDistance / 4
-	return classic.SpotsPerCell / (side * side)
+func gameDensity(viewDistance, scale float64) float64 {
+	return classic.SpotsPerCell * scale / (viewDistance / 4 * (viewDistance / 4))
+}
+
+// AskedDensity returns the density that a layer's script asks for. The classic sampler then rounds its cells.
+func AskedDensity(layer *world.Layer) float64 {
+	if layer.Sampler == world.Classic {
+		return gameDensity(layer.ViewDistance, layer.Game.DensityScale)
+	}
+	return layer.Density
+}
+
+// densityScale returns the tuning as an XML script says it.
+func (t Tuning) densityScale(layer *world.Layer) float64 {
+	if t.Density == nil {
+		return classic.DensityScale(world.Settings{Density: AskedDensity(layer), CellSize: layer.ViewDistance / 4})
+	}
+	return min(math.Round(*t.Density/gameDensity(t.viewDistance(layer), 1)*1000)/1000, 1)
+}
+
+func (t Tuning) viewDistance(layer *world.Layer) float64 {
+	return *cmp.Or(t.ViewDistance, &layer.ViewDistance)
+}
+
+// Tune writes a tuning to a layer's script.
+func (e *Edit) Tune(layer *world.Layer, t Tuning) (err error) {
+	set := func(key, attribute string, value, inXML float64) {
+		if err == nil && isXML(layer) {
+			err = e.setAttribute(layer, attribute, inXML)
+		} else if err == nil {
+			err = e.SetKey(layer.Script.File, []string{key}, value)
+		}
+	}
+	if t.ViewDistance != nil {
+		set("view_distance", "viewDistance", *t.ViewDistance, *t.ViewDistance)
+	}
+	if t.Density != nil {
+		set("density", "densityScale", *t.Density, t.densityScale(layer))
+	}
+	return err
+}
+
+// Tuned returns the world that would be loaded after Tune, without writing anything.
+func Tuned(w *world.World, layer *world.Layer, t Tuning) (*world.World, error) {
+	tuned, l := *w, *layer
+	if layer == w.Overgrowth {
+		tuned.Overgrowth = &l
+	} else {
+		tuned.Undergrowth = &l
+	}
+	l.ViewDistance = t.viewDistance(layer)
+	if isXML(layer) {
+		l.CellSize, l.Density = l.ViewDistance/4, gameDensity(l.ViewDistance, t.densityScale(layer))
+		l.CloseDistance *= l.ViewDistance / layer.ViewDistance
+	} else if err := followDefaults(&l, t.Density); err != nil {
+		return nil, err
+	}
+	if l.Sampler == world.Classic {
+		l.Entries, l.Game.Indices = slices.Clone(l.Entries), 0
+		classic.Prepare(&tuned, &l)
+	}
+	return &tuned, nil
+}
+
+// followDefaults works out again the settings that a TOML script leaves to its view distance and density.
+func followDefaults(l *world.Layer, density *float64) error {
+	text, err := textfile.Read(l.Script.File)
+	if err != nil {
+		return err
+	}
+	var problems diag.List
+	script := document.ParseTOML(l.Script.File, text, &problems)
+	l.CellSize = script.Get("cell_size").Number(l.ViewDistance/4, anyNumber)
+	l.CloseDistance = min(script.Get("close_distance").Number(l.ViewDistance/5, anyNumber), l.ViewDistance)
+	patches := script.Get("patches_per_cell")
+	l.PatchesPerCell = patches.Int(1, anyNumber)
+	l.Density = script.Get("density").Number(classic.SpotsPerCell*float64(l.PatchesPerCell)/(l.CellSize*l.CellSize), anyNumber)
+	if density != nil {
+		l.Density = *density
+	}
+	if (density != nil || script.Get("density").Given()) && !patches.Given() {
+		l.PatchesPerCell = 0
+	}
+	return problems.Err()
 }
 
 var (

@@ -49,11 +49,7 @@ func (t *text) literal(value any) string {
 	case float64:
 		return number(value)
 	case []float64:
-		var numbers []string
-		for _, v := range value {
-			numbers = append(numbers, number(v))
-		}
-		return "[" + strings.Join(numbers, ", ") + "]"
+		return list(value, number)
 	}
 	return t.quote(fmt.Sprint(value))
 }
