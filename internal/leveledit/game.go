@@ -139,6 +139,9 @@ func (t *text) deleteGameObject(o gameObject) {
 	for _, line := range o.lines {
 		t.deleteLines(line.start, line.end)
 	}
+	if start := o.lines[0].start; strings.HasSuffix(t.plain[:start], "\n\n") {
+		t.replace(start-1, start, "")
+	}
 }
 
 // addGameObject writes a tree at the file's end, since the order of the trees decides the layout around them.

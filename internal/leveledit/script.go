@@ -89,7 +89,7 @@ func Tuned(w *world.World, layer *world.Layer, t Tuning) (*world.World, error) {
 	}
 	if l.Sampler == world.Classic {
 		l.Entries, l.Game.Indices = slices.Clone(l.Entries), 0
-		classic.Prepare(&tuned, &l)
+		_ = classic.Prepare(&tuned, &l) // only warnings, which the load has given
 	}
 	return &tuned, nil
 }

@@ -1,0 +1,124 @@
+// The tool that paints materials into the maps.
+import { clamp, distance } from "../render/vector.js";
+import { checkbox, element, heading, option, Slider, swatch } from "./dom.js";
+import { Gesture } from "./gesture.js";
+import { band, capsule } from "./overlay.js";
+/** @import { Editor, Tool } from "./editor.js" */
+/** @import { Pointer } from "./input.js" */
+/** @import { Overlay } from "./overlay.js" */
+
+const [SMALLEST, LARGEST] = [0.5, 200];
+const MOST_POINTS = 1000;
+
+/** @implements {Tool} */
+export class BrushTool {
+  hint = "Drag to paint. [ and ] change the brush's size.";
+  /** @type {number | null} */
+  #material = null;
+  /** @type {string | null} null for all layers */
+  #layer = null;
+  #radius = 8;
+  #showMap = true;
+  #slider = new Slider("Radius", "m", (radius) => (this.#radius = radius));
+  /** @type {{points: number[][], gesture: Gesture} | null} */
+  #stroke = null;
+
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.editor = editor;
+  }
+
+  /** @param {Pointer} pointer */
+  down(pointer) {
+    /** @type {number[][]} */
+    const points = [];
+    const brush = { layers: this.#layers(), material: this.#chosen().index, radius: this.#radius };
+    let sent = 0;
+    const gesture = new Gesture(this.editor, () => {
+      const part = points.slice(Math.max(sent - 1, 0)).slice(0, MOST_POINTS);
+      sent = Math.max(sent - 1, 0) + part.length;
+      if (sent < points.length) gesture.step();
+      return { paint: { ...brush, points: part } };
+    });
+    this.#stroke = { points, gesture };
+    this.drag(pointer);
+  }
+
+  /** @param {Pointer} pointer */
+  drag({ place }) {
+    const last = this.#stroke?.points.at(-1);
+    if (!this.#stroke || !place || (last && distance(last, place) < this.#radius / 5)) return;
+    this.#stroke.points.push(place);
+    this.#stroke.gesture.step();
+  }
+
+  up() {
+    if (this.#stroke) this.editor.untilBuilt(this.#stroke.gesture.end(), { draw: this.#wet(this.#stroke.points) });
+    this.#stroke = null;
+  }
+
+  /** @param {string} key */
+  key(key) {
+    if (key !== "[" && key !== "]") return false;
+    this.#radius = clamp(Number((this.#radius * (key === "]" ? 1.25 : 0.8)).toPrecision(2)), SMALLEST, LARGEST);
+    return true;
+  }
+
+  preview() {
+    return { mapOf: this.#showMap ? this.#layers()[0] : undefined };
+  }
+
+  /** @param {Overlay} overlay */
+  draw(overlay) {
+    const place = this.editor.input.pointer?.place;
+    if (this.#stroke) this.#wet(this.#stroke.points)(overlay);
+    if (place) overlay.line(capsule(place, place, this.#radius), "#ffffff");
+    this.#slider.show(this.#radius, SMALLEST, LARGEST);
+  }
+
+  shows() {
+    return [this.#materials(), this.#chosen().index, this.#layers()];
+  }
+
+  panel() {
+    const materials = this.#materials().map(({ name, index, color }) =>
+      option(index === this.#chosen().index, () => (this.#material = index), swatch(color), element("span", { title: `${name}: index ${index}` }, name)),
+    );
+    const layers = this.editor.server.state?.level.layers ?? [];
+    const targets = [null, ...layers.map(({ name }) => name)].map((name) =>
+      option(name === this.#layer, () => (this.#layer = name), name === null ? "Both maps" : name === "overgrowth" ? "Trees" : "Grass"),
+    );
+    return [
+      heading("Material"),
+      element("div", { className: "grid chips", id: "materials" }, ...materials),
+      this.#slider.element,
+      layers.length > 1 && element("div", { className: "segments" }, ...targets),
+      checkbox("Show the map on the ground", this.#showMap, (show) => (this.#showMap = show)),
+    ];
+  }
+
+  /** Index 0 is unpainted ground, which needs no name. */
+  #materials() {
+    return (this.editor.scene?.manifest.materials ?? [])
+      .map(({ name, color }, index) => ({ name: name || (index === 0 ? "unpainted" : ""), index, color: `#${color.map((v) => v.toString(16).padStart(2, "0")).join("")}` }))
+      .filter(({ name }) => name);
+  }
+
+  #chosen() {
+    return this.#materials().find(({ index }) => index === this.#material) ?? this.#materials()[0];
+  }
+
+  #layers() {
+    const names = this.editor.server.state?.level.layers.map(({ name }) => name) ?? [];
+    return this.#layer && names.includes(this.#layer) ? [this.#layer] : names;
+  }
+
+  /**
+   * Returns what draws a stroke until its build shows.
+   * @param {number[][]} points
+   */
+  #wet(points) {
+    const [color, radius] = [this.#chosen().color, this.#radius];
+    return (/** @type {Overlay} */ overlay) => overlay.area(band(points.slice(-300), radius), `${color}90`, "nonzero");
+  }
+}

@@ -1,0 +1,54 @@
+// Saves changes to plants, and shows them at once while the build follows.
+import { Origin } from "../format/patchfile.js";
+/** @import { Editor } from "./editor.js" */
+/** @import { Held } from "./pick.js" */
+
+/**
+ * @param {Editor} editor
+ * @param {Held[]} plants new ones, or ones that were moved, turned or scaled
+ * @returns {Promise<boolean>} whether they were saved
+ */
+export function putPlants(editor, plants) {
+  const saved = editor.edit(
+    () => ({ plants: { put: plants.map(describe) } }),
+    ({ ids }) => plants.forEach((plant, i) => Object.assign(plant, { id: BigInt(`0x${ids?.[i]}`), origin: Origin.MANUAL })),
+  );
+  editor.untilBuilt(saved, { ghosts: plants, hidden: idsOf(plants) });
+  return saved.then(Boolean);
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Held[]} plants
+ */
+export function deletePlants(editor, plants) {
+  editor.untilBuilt(editor.edit(() => ({ plants: { delete: plants.map(describe) } })), { hidden: idsOf(plants) });
+}
+
+/** @param {Held[]} plants */
+export function idsOf(plants) {
+  return plants.flatMap(({ id }) => (id === null ? [] : [id]));
+}
+
+/** @param {Held} plant */
+function describe({ id, origin, layer, kind, place: [x, z], yaw, scale }) {
+  return { id: id?.toString(16).padStart(16, "0") ?? "", manual: origin === Origin.MANUAL, layer, plant: kind.name, x, z, yaw, scale };
+}
+
+/**
+ * Returns the radius of the ring that is drawn round a plant's foot.
+ * @param {Held} plant
+ */
+export function ringOf({ kind: { min, max }, scale }) {
+  return Math.max(-min[0], -min[2], max[0], max[2]) * scale * 0.7;
+}
+
+/**
+ * Returns a plant as a key turns or scales it, or null for any other key.
+ * @param {{yaw: number, scale: number}} pose
+ * @param {string} key
+ */
+export function nudged({ yaw, scale }, key) {
+  const [turn, factor] = { r: [15, 1], R: [-15, 1], "+": [0, 1.1], "=": [0, 1.1], "-": [0, 1 / 1.1] }[key] ?? [];
+  return factor ? { yaw: yaw + Number(turn), scale: scale * factor } : null;
+}

@@ -1,0 +1,113 @@
+// What the kinds of zone are, and how a zone's shape is drawn and found.
+import { clamp, distance, dot, mix, subtract } from "../render/vector.js";
+import { band, capsule } from "./overlay.js";
+/** @import { Overlay } from "./overlay.js" */
+/** @import { Properties, Zone } from "./server.js" */
+
+/**
+ * A point, a line or a polygon as runs of places. A polygon's rings do not repeat their first place.
+ * @typedef {{type: string, rings: number[][][]}} Shape
+ */
+
+const ANY = ["Polygon", "LineString", "Point"];
+
+/**
+ * Each kind's colour, the shapes that it can have, and its properties with the values that a new one starts with.
+ * @type {Record<string, {color: string, about: string, types: string[], properties: Properties}>}
+ */
+export const KINDS = {
+  clear: { color: "#fafaf5", about: "Nothing grows here by itself.", types: ANY, properties: { layer: null, plants: null } },
+  density: { color: "#e296dc", about: "Multiplies how much grows here.", types: ANY, properties: { factor: 0.3, falloff: 0, layer: null, plants: null } },
+  row: { color: "#ffbeaa", about: "Lays a fence or a wall.", types: ["LineString", "Polygon"], properties: { style: null } },
+  room: { color: "#aaa0ff", about: "Lays a floor, walls and props.", types: ["Polygon"], properties: { style: null, floor_height: null } },
+  corridor: { color: "#78f0d2", about: "Joins rooms.", types: ["LineString"], properties: { style: null, floor_height: null } },
+  flag: { color: "#fa5a3c", about: "Players must see it, and vehicles reach it.", types: ["Point"], properties: { height: 6, seen_from: 60, min_visible: 0.5 } },
+  route: { color: "#faaa3c", about: "A vehicle this wide must get through.", types: ["LineString"], properties: {} },
+  sightline: { color: "#6ed2ff", about: "The view between two points.", types: ["LineString"], properties: { want: "open" } },
+};
+
+/**
+ * Returns the properties that a kind of zone has when it is drawn as a type of shape.
+ * @param {string} kind
+ * @param {string} type
+ * @returns {Properties}
+ */
+export function startingProperties(kind, type) {
+  const size = type === "Point" ? kind !== "flag" && { radius: 10 } : type === "LineString" && kind !== "row" && kind !== "sightline" && { width: 4 };
+  return { name: null, ...size, ...KINDS[kind].properties };
+}
+
+/**
+ * @param {Zone} zone
+ * @returns {Shape}
+ */
+export function shapeOf({ geometry: { type, coordinates } }) {
+  if (type === "Polygon") return { type, rings: coordinates.map((/** @type {number[][]} */ ring) => ring.slice(0, -1)) };
+  return { type, rings: [type === "Point" ? [coordinates] : [...coordinates]] };
+}
+
+/**
+ * Returns the lines that bound a shape.
+ * @param {Shape} shape
+ * @param {Properties} properties
+ */
+export function outlinesOf({ type, rings }, { radius }) {
+  if (type === "Point") return radius ? [capsule(rings[0][0], rings[0][0], radius)] : [];
+  return type === "Polygon" ? rings.map((ring) => [...ring, ring[0]]) : rings;
+}
+
+/**
+ * @param {Overlay} overlay
+ * @param {Shape} shape
+ * @param {Properties} properties
+ * @param {"faint" | "plain" | "selected"} emphasis
+ */
+export function drawZone(overlay, shape, properties, emphasis) {
+  const { kind, name, width, height } = properties;
+  const [{ color }, outlines, places] = [KINDS[kind], outlinesOf(shape, properties), shape.rings[0]];
+  if (emphasis !== "faint") {
+    if (shape.type === "LineString") overlay.area(width ? band(places, width / 2) : [], `${color}38`, "nonzero");
+    else if (kind !== "row") overlay.area(outlines, `${color}30`, "evenodd");
+  }
+  const dashes = kind === "route" || kind === "sightline" ? [6, 5] : [];
+  for (const line of outlines) overlay.line(line, color, { faint: 1, plain: 1.5, selected: 2.5 }[emphasis], dashes);
+  const middle = shape.type === "Polygon" ? places.reduce((mean, place, i) => mix(mean, place, 1 / (i + 1))) : mix(places[(places.length - 1) >> 1], places[places.length >> 1], 0.5);
+  const anchor = kind === "flag" ? overlay.flag(middle, height, color) : overlay.pixel(middle);
+  if (emphasis !== "faint" || kind === "flag") overlay.label(anchor, name, color);
+}
+
+/**
+ * Returns how many pixels a pointer is from a zone's outline or its point.
+ * @param {Overlay} overlay
+ * @param {Shape} shape
+ * @param {Properties} properties
+ * @param {number[]} pixel
+ */
+export function pixelsFrom(overlay, shape, properties, pixel) {
+  let least = Infinity;
+  for (const run of [...outlinesOf(shape, properties), ...shape.rings].flatMap((line) => overlay.trace(line))) {
+    run.forEach((to, i) => {
+      const from = run[Math.max(i - 1, 0)];
+      const along = subtract(to, from);
+      least = Math.min(least, distance(pixel, mix(from, to, clamp(dot(subtract(pixel, from), along) / dot(along, along) || 0, 0, 1))));
+    });
+  }
+  return least;
+}
+
+/**
+ * Reports whether a place is inside a polygon or a disc.
+ * @param {Shape} shape
+ * @param {Properties} properties
+ * @param {number[]} place
+ */
+export function encloses(shape, properties, [x, z]) {
+  let inside = false;
+  for (const ring of shape.type === "LineString" || properties.kind === "row" ? [] : outlinesOf(shape, properties)) {
+    ring.slice(1).forEach(([x1, z1], i) => {
+      const [x0, z0] = ring[i];
+      if (z0 > z !== z1 > z && x < x0 + ((z - z0) / (z1 - z0)) * (x1 - x0)) inside = !inside;
+    });
+  }
+  return inside;
+}

@@ -1,0 +1,55 @@
+// Reads the GLB files of a build: one mesh, whose parts share tightly packed vertices. It is no general glTF reader.
+
+const CLAMP_TO_EDGE = 33071;
+const UNSIGNED_SHORT = 5123;
+
+/**
+ * @typedef {object} Mesh
+ * @property {Record<string, Float32Array | undefined>} attributes by their glTF names
+ * @property {number} vertices
+ * @property {number} radius about its origin
+ * @property {Part[]} parts
+ */
+
+/**
+ * @typedef {object} Part
+ * @property {Uint16Array | Uint32Array} indices
+ * @property {number[]} color linear RGBA
+ * @property {number} cutoff 0 if it is solid
+ * @property {Blob | null} image
+ * @property {boolean[]} clamp along U and V
+ */
+
+/**
+ * @param {ArrayBuffer} buffer
+ * @returns {Mesh}
+ */
+export function readGLB(buffer) {
+  const jsonSize = new DataView(buffer).getUint32(12, true);
+  const gltf = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 20, jsonSize)));
+  const bytesOf = (/** @type {{bufferView: number}} */ user) => {
+    const { byteOffset = 0, byteLength } = gltf.bufferViews[user.bufferView];
+    return buffer.slice(28 + jsonSize + byteOffset, 28 + jsonSize + byteOffset + byteLength);
+  };
+
+  /** @type {{attributes: Record<string, number>, indices: number, material: number}[]} */
+  const primitives = gltf.meshes[0].primitives;
+  const attributes = Object.entries(primitives[0].attributes).map(([name, i]) => [name, new Float32Array(bytesOf(gltf.accessors[i]))]);
+  const { min, max, count } = gltf.accessors[primitives[0].attributes.POSITION];
+
+  const parts = primitives.map((primitive) => {
+    const indices = gltf.accessors[primitive.indices];
+    const { pbrMetallicRoughness: pbr, alphaMode = "OPAQUE", alphaCutoff = 0.5 } = gltf.materials[primitive.material];
+    const texture = pbr.baseColorTexture && gltf.textures[pbr.baseColorTexture.index];
+    const sampler = texture ? gltf.samplers[texture.sampler] : {};
+    return {
+      indices: new (indices.componentType === UNSIGNED_SHORT ? Uint16Array : Uint32Array)(bytesOf(indices)),
+      color: pbr.baseColorFactor ?? [1, 1, 1, 1],
+      cutoff: alphaMode === "OPAQUE" ? 0 : alphaCutoff,
+      image: texture ? new Blob([bytesOf(gltf.images[texture.source])]) : null,
+      clamp: [sampler.wrapS === CLAMP_TO_EDGE, sampler.wrapT === CLAMP_TO_EDGE],
+    };
+  });
+  const radius = Math.hypot(...[0, 1, 2].map((axis) => Math.max(-min[axis], max[axis])));
+  return { attributes: Object.fromEntries(attributes), vertices: count, radius, parts };
+}

@@ -1,0 +1,151 @@
+// Draws a build. A frame first gathers what is in view, then draws it: start reading at draw().
+import { CHUNK_VERTICES } from "./chunks.js";
+import { NO_FADE } from "./fade.js";
+import { Program } from "./gl.js";
+import { Ground, NO_WATER } from "./ground.js";
+import { gatherLayer } from "./layer.js";
+import { makeNoise } from "./light.js";
+import { addInstance, drawBatches, loadModel, plainInstance } from "./model.js";
+import { drawPatches } from "./patches.js";
+import { PLANT_FRAGMENT, PLANT_VERTEX } from "./plantshader.js";
+import { Sky } from "./sky.js";
+import { Store } from "./store.js";
+import { times } from "./vector.js";
+/** @import { Manifest } from "../format/manifest.js" */
+/** @import { Uniforms } from "./gl.js" */
+/** @import { Marks } from "./layer.js" */
+/** @import { Batches, Instance } from "./model.js" */
+/** @import { View } from "./view.js" */
+
+/**
+ * What the editor adds to the picture, or takes from it.
+ * @typedef {object} Extras
+ * @property {Marks} marks
+ * @property {{mesh: string, instance: Instance}[]} ghosts plants that no build has yet
+ * @property {Set<string>} hiddenLayers
+ * @property {string | null} mapOf a layer whose materials to show
+ */
+
+/** @typedef {ReturnType<Renderer["gather"]>} Scene */
+/** @typedef {{patch: Program, high: Program}} PlantPrograms */
+
+export class Renderer {
+  /** @type {Manifest | null} */
+  #shown = null;
+
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {() => void} onLoad
+   * @param {(error: unknown) => void} onError
+   */
+  constructor(gl, onLoad, onError) {
+    this.gl = gl;
+    this.samples = Math.max(gl.getParameter(gl.SAMPLES), 1);
+    this.store = new Store(onLoad, onError);
+    this.noise = makeNoise(gl);
+    this.ground = new Ground(gl, this.store);
+    this.sky = new Sky(gl);
+    this.programs = this.plantPrograms();
+    // No face is culled: leaves are seen from both sides.
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.LEQUAL);
+    gl.clearColor(0.07, 0.08, 0.09, 1);
+  }
+
+  /** @param {string[]} defines */
+  plantPrograms(...defines) {
+    const program = (/** @type {string[]} */ ...more) => new Program(this.gl, PLANT_VERTEX, PLANT_FRAGMENT, ...defines, ...more);
+    return { patch: program(), high: program("HIGH") };
+  }
+
+  /**
+   * Draws a frame. An earlier build stays on show until all that the view needs of this one has arrived.
+   * @param {Manifest} manifest
+   * @param {View} view
+   * @param {Extras} extras
+   */
+  draw(manifest, view, extras) {
+    const { gl } = this;
+    this.store.beginFrame();
+    let scene = this.gather(manifest, view, extras);
+    if (!scene.complete && this.#shown && this.#shown !== manifest) scene = this.gather(this.#shown, view, extras);
+    this.#shown = scene.manifest;
+
+    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    const frame = this.frameUniforms(scene, view);
+    gl.enable(gl.SAMPLE_ALPHA_TO_COVERAGE);
+    const costs = this.drawPlants(this.programs, scene, view, frame);
+    gl.disable(gl.SAMPLE_ALPHA_TO_COVERAGE);
+    if (scene.ground) this.ground.draw(scene.ground, view, frame);
+    if (!view.fromAbove) this.sky.draw(view, frame);
+    this.store.endFrame();
+
+    const chunks = scene.ground?.chunks.length ?? 0;
+    return { scene, costs: { ...costs, ground: { calls: chunks + (view.fromAbove ? 0 : 1), vertices: chunks * CHUNK_VERTICES } } };
+  }
+
+  /**
+   * @param {Manifest} manifest
+   * @param {View} view
+   * @param {Extras} extras
+   */
+  gather(manifest, view, { marks, ghosts, hiddenLayers, mapOf }) {
+    const { gl, store } = this;
+    const misses = store.misses;
+    const ground = this.ground.gather(manifest, view, mapOf);
+    const layers = manifest.layers.filter(({ name }) => !hiddenLayers.has(name)).map((layer) => gatherLayer(gl, store, manifest, layer, view, marks));
+    /** @type {Batches} */
+    const objects = new Map();
+    const placed = manifest.objects.map(({ mesh, at, rotation, scale }) => ({ mesh, instance: plainInstance(at, rotation, scale) }));
+    for (const { mesh, instance } of [...placed, ...ghosts]) {
+      const model = loadModel(gl, store, mesh);
+      if (model && view.seesAround(instance.foot, model.radius * instance.plant.scale)) addInstance(objects, model, instance);
+    }
+    return { manifest, ground, layers, objects, complete: store.misses === misses };
+  }
+
+  /**
+   * @param {PlantPrograms} programs
+   * @param {Scene} scene
+   * @param {View} view
+   * @param {Uniforms} frame
+   */
+  drawPlants({ patch, high }, { layers, objects }, view, frame) {
+    high.use({ ...frame, ...NO_FADE });
+    const meshes = [drawBatches(high, objects, view.eye)];
+    for (const layer of layers) {
+      high.use(layer.fade);
+      meshes.push(drawBatches(high, layer.highs, view.eye));
+    }
+    patch.use(frame);
+    return { meshes: total(meshes), patches: total(layers.map((layer) => drawPatches(patch, this.store, layer, view))) };
+  }
+
+  /**
+   * The haze is set by how far trees are drawn, as in a game, and thins for a camera that is high up.
+   * @param {Scene} scene
+   * @param {View} view
+   * @returns {Uniforms}
+   */
+  frameUniforms({ manifest, ground }, { matrix, eye, ahead, fromAbove }) {
+    const height = Math.max(eye[1] - (ground?.terrain.height(eye[0], eye[2]) ?? 0), 0);
+    return {
+      viewProjection: matrix,
+      eye,
+      ahead,
+      fromAbove,
+      sun: manifest.sun.direction,
+      shadowColor: times(manifest.sun.shadow, 1 / 255),
+      waterLevel: manifest.ground.water_level ?? NO_WATER,
+      hazeReach: 5 * Math.max(500, ...manifest.layers.map((layer) => layer.view_distance)) + 12 * height,
+      noise: this.noise.handle,
+      samples: this.samples,
+    };
+  }
+}
+
+/** @param {import("./patches.js").Cost[]} costs */
+export function total(costs) {
+  return costs.reduce((sum, cost) => ({ calls: sum.calls + cost.calls, vertices: sum.vertices + cost.vertices }), { calls: 0, vertices: 0 });
+}

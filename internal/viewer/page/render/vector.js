@@ -1,0 +1,36 @@
+// Vectors are plain arrays of any length.
+
+/** @type {(a: number[], b: number[]) => number[]} */
+export const add = (a, b) => a.map((v, i) => v + b[i]);
+
+/** @type {(a: number[], b: number[]) => number[]} */
+export const subtract = (a, b) => a.map((v, i) => v - b[i]);
+
+/** @type {(a: number[], factor: number) => number[]} */
+export const times = (a, factor) => a.map((v) => v * factor);
+
+/** @type {(a: number[], b: number[], share: number) => number[]} */
+export const mix = (a, b, share) => a.map((v, i) => v + (b[i] - v) * share);
+
+/** @type {(a: number[], b: number[]) => number} */
+export const dot = (a, b) => a.reduce((sum, v, i) => sum + v * b[i], 0);
+
+/** @type {(a: number[], b: number[]) => number[]} */
+export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+
+/** @type {(a: number[], b: number[]) => number} */
+export const distance = (a, b) => Math.sqrt(a.reduce((sum, v, i) => sum + (v - b[i]) ** 2, 0));
+
+/** @type {(a: number[]) => number[]} */
+export const unit = (a) => times(a, 1 / Math.hypot(...a));
+
+/** @type {(value: number, least: number, most: number) => number} */
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+export const RADIANS = Math.PI / 180;
+
+/**
+ * Returns the quaternion of a turn about Y.
+ * @param {number} yaw in degrees
+ */
+export const turnedBy = (yaw) => [0, Math.sin((yaw * RADIANS) / 2), 0, Math.cos((yaw * RADIANS) / 2)];

@@ -1,0 +1,2 @@
+// The validator ships no types.
+declare module "gltf-validator";
