@@ -52,7 +52,7 @@ func Load(path string, o Options) (*Loaded, error) {
 	var err error
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
 	case ".sm":
-		return readSM(path, o)
+		err = l.loadSM()
 	case ".obj":
 		err = l.loadOBJ()
 	case ".gltf", ".glb":

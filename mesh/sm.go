@@ -12,19 +12,6 @@ import (
 	"github.com/scatter/scatter/internal/textfile"
 )
 
-// readSM is Load for a .sm file.
-func readSM(path string, o Options) (*Loaded, error) {
-	l := newLoader(path, o)
-	err := l.loadSM()
-	if err == nil {
-		err = l.finish()
-	}
-	if err != nil {
-		return nil, placed(diag.Pos{File: path}, err)
-	}
-	return &Loaded{l.mesh, l.files, l.warnings}, nil
-}
-
 // loadSM reads the first LOD of a Refractor 2 mesh, with the materials in the .rs file beside it.
 // The game's frame is left-handed, but the numbers are kept, as a game level's are.
 func (l *loader) loadSM() error {

@@ -33,24 +33,37 @@ func (b *Baker) Bake(texels image.Rectangle, casters []Caster, feet []Foot) *ima
 	return &b.shade
 }
 
+// bake finds the shadow of hills, a piece at a time, and then that of the meshes.
 func (b *Baker) bake(texels image.Rectangle, casters []Caster, feet []Foot) {
-	const mostTexels, mostSamples = 400 * 400, 2 << 20
+	const mostTexels = 400 * 400
+	if texels.Dx()*texels.Dy() > mostTexels {
+		for _, half := range halves(texels) {
+			b.bake(half, casters, feet)
+		}
+		return
+	}
+	b.hills.sweep(b.Sun, b.Area(texels))
+	b.cast(texels, casters, feet)
+}
+
+// cast cuts the texels in two while their depth map would be too large, or mostly empty.
+func (b *Baker) cast(texels image.Rectangle, casters []Caster, feet []Foot) {
+	const mostSamples, fewTexels = 2 << 20, 48 * 48
 	area := b.Area(texels)
 	feet = feetIn(area, feet)
 	box := b.Receiver(area, feet)
 	casters = b.Touching(box, casters)
-	samples := b.samplesOver(box)
-	if count := texels.Dx() * texels.Dy(); count > mostTexels || count > 1 && len(casters) > 0 && samples.Dx()*samples.Dy() > mostSamples {
-		first, second := halves(texels)
-		b.bake(first, casters, feet)
-		b.bake(second, casters, feet)
-		return
-	}
-	b.hills.sweep(b.Sun, area)
 	if len(casters) == 0 && !b.hills.shaded {
 		return
 	}
 	if len(casters) > 0 {
+		samples, count := b.samplesOver(box), texels.Dx()*texels.Dy()
+		if count > 1 && samples.Dx()*samples.Dy() > mostSamples || count > fewTexels && b.sparse(box, casters) {
+			for _, half := range halves(texels) {
+				b.cast(half, casters, feet)
+			}
+			return
+		}
 		b.depth.reset(samples, box.Min.Y)
 	}
 	b.ask(texels, feet, len(casters) > 0)
@@ -58,6 +71,16 @@ func (b *Baker) bake(texels image.Rectangle, casters []Caster, feet []Foot) {
 		b.depth.draw(b.Sun, casters)
 	}
 	b.answer(texels, feet)
+}
+
+// sparse reports whether shadows can cover only a small share of the ground.
+func (s *Sun) sparse(box geom.Box, casters []Caster) bool {
+	size := func(r geom.Rect) float64 { return float64((r.X1 - r.X0) * (r.Z1 - r.Z0)) }
+	room := float64(size(box.Ground()) / 8)
+	for i := 0; i < len(casters) && room > 0; i++ {
+		room -= size(s.falls(&casters[i], box.Min.Y))
+	}
+	return room > 0
 }
 
 // ask finds the shadow of hills on each texel and foot, and if there are meshes, puts a question about them.
@@ -128,8 +151,8 @@ func feetIn(area geom.Rect, feet []Foot) []Foot {
 	return inside
 }
 
-func halves(r image.Rectangle) (first, second image.Rectangle) {
-	first, second = r, r
+func halves(r image.Rectangle) [2]image.Rectangle {
+	first, second := r, r
 	if r.Dx() > r.Dy() {
 		first.Max.X = r.Min.X + r.Dx()/2
 		second.Min.X = first.Max.X
@@ -137,5 +160,5 @@ func halves(r image.Rectangle) (first, second image.Rectangle) {
 		first.Max.Y = r.Min.Y + r.Dy()/2
 		second.Min.Y = first.Max.Y
 	}
-	return first, second
+	return [2]image.Rectangle{first, second}
 }
