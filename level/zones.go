@@ -26,8 +26,8 @@ var (
 		world.RouteZone:     {[]string{lineShape}, []string{"width"}},
 		world.SightlineZone: {[]string{lineShape}, []string{"want"}},
 		world.RowZone:       {[]string{lineShape, polygonShape}, []string{"style"}},
-		world.RoomZone:      {[]string{polygonShape, lineShape}, []string{"style", "width", "floor_height"}},
-		world.CorridorZone:  {[]string{lineShape, polygonShape}, []string{"style", "width", "floor_height"}},
+		world.RoomZone:      {[]string{polygonShape, lineShape}, []string{"style", "width", "floor_height", "doors"}},
+		world.CorridorZone:  {[]string{lineShape, polygonShape}, []string{"style", "width", "floor_height", "doors"}},
 	}
 	zoneKindNames = []string{"clear", "density", "flag", "route", "sightline", "row", "room", "corridor"}
 )
@@ -103,6 +103,22 @@ func (l *loader) readProperties(zone *world.Zone, v document.Value) {
 	case world.RowZone, world.RoomZone, world.CorridorZone:
 		zone.Style = strings.Clone(v.Need("style", `"fence"`).Name())
 	}
+	if zone.Kind == world.RoomZone || zone.Kind == world.CorridorZone {
+		zone.Doors = readDoors(v.Get("doors"))
+	}
+}
+
+func readDoors(v document.Value) (doors []orb.Point) {
+	for item := range v.Items() {
+		if item.Kind() != document.List {
+			v.Want("a list of points, [[x, z], [x, z], …]")
+			return nil
+		}
+		if n := item.Numbers(2, 2, coordinates, "a point, [x, z]"); n != nil {
+			doors = append(doors, orb.Point(n))
+		}
+	}
+	return doors
 }
 
 func (l *loader) addZone(zone world.Zone, shape shape, properties document.Value) {

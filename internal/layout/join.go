@@ -22,6 +22,7 @@ type building struct {
 	hasHeight bool    // a room gave the level
 	hasFloor  bool    // there are tiles or a given level, so props do not stand on the ground
 	walls     []convex.Polygon
+	doors     []run   // the gaps in them
 	reach     float64 // see tallest
 }
 

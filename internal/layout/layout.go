@@ -31,6 +31,7 @@ type site struct {
 	rooms    map[*world.RoomStyle]*roomKit
 	planned  float64 // pieces, counted before any is laid
 	flaws    map[*world.Zone]*flaws
+	opened   map[door]bool
 }
 
 // flaws gathers what a feature is warned of, so that a long fence gets one warning and not hundreds.
@@ -43,7 +44,7 @@ type flaws struct {
 
 // Lay adds the pieces of w's rows, rooms and corridors to its layers' placements, and the ground under them to its footprints.
 func Lay(w *world.World) diag.List {
-	s := &site{World: w, rows: map[*world.RowStyle]*rowKit{}, rooms: map[*world.RoomStyle]*roomKit{}, flaws: map[*world.Zone]*flaws{}}
+	s := &site{World: w, rows: map[*world.RowStyle]*rowKit{}, rooms: map[*world.RoomStyle]*roomKit{}, flaws: map[*world.Zone]*flaws{}, opened: map[door]bool{}}
 	var rows []*row
 	var rooms []*room
 	for i := range w.Zones {

@@ -26,7 +26,7 @@ type room struct {
 	// Once it is joined to its neighbours.
 	own      []square // of the building's grid: those that no other room has claimed
 	edges    []run    // its share of the building's outline, facing inward
-	doorways []run    // where it meets another room, facing inward
+	doorways []run    // where it meets another room or has a door, facing inward
 }
 
 // isLine reports whether the room is drawn as a line with a width, as corridors mostly are.
@@ -120,5 +120,10 @@ func (s *site) layRooms(planned []*room) {
 		s.layFloor(b)
 		s.layWalls(b)
 		s.dress(b, fixtures)
+	}
+	if !s.problems.HasErrors() {
+		for _, r := range rooms {
+			s.warnOfStrayDoors(r)
+		}
 	}
 }

@@ -107,14 +107,19 @@ func (b *building) wallRuns() []wall {
 	return walls
 }
 
-// layWalls stands level walls on the outline, with no gap beneath them.
+// layWalls stands level walls on the outline, with gaps for the doors and none beneath them.
 func (s *site) layWalls(b *building) {
 	var pieces []upright
 	posts := map[point]bool{} // two corners meet where squares touch diagonally
 	lowest, height := b.level, math.Inf(1)
-	for _, w := range b.wallRuns() {
+	walls := b.wallRuns()
+	s.openDoors(b)
+	for _, w := range walls {
 		kit := w.room.kit.walls
-		pieces, height = append(pieces, s.modulesAlong(w.room.zone, kit, w.run)...), min(height, kit.height)
+		height = min(height, kit.height)
+		for _, part := range without([]run{w.run}, b.doors...) {
+			pieces = append(pieces, s.modulesAlong(w.room.zone, kit, part)...)
+		}
 		if kit.corner != nil && w.atCorner && !posts[w.from] {
 			pieces, posts[w.from] = append(pieces, s.cornerAt(w.room.zone, kit.corner, w.run)), true
 		}

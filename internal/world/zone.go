@@ -43,7 +43,8 @@ type Zone struct {
 
 	// Rows, rooms and corridors.
 	Style       string
-	FloorHeight *float64 // a room's own floor level; nil to follow the ground
+	FloorHeight *float64    // a room's own floor level; nil to follow the ground
+	Doors       []orb.Point // near a room's outline
 
 	Pos diag.Pos
 }
