@@ -47,21 +47,20 @@ func (c *cover) at(x, z int32) int {
 	return int(c.words[int(column>>6)*c.rows+row] >> (column & 63) & 1)
 }
 
-// sift lists which of count spots of a stream, from first on, are not covered, and returns how many.
-func (c *cover) sift(s *stream, first, count int, uncovered *[256]uint8) int {
+// sift returns a bit for each of count spots of a stream, from first on, that is not covered. count is 1 to 64.
+// It stores nothing, so that its loads overlap.
+func (c *cover) sift(s *stream, first, count int) uint64 {
 	// A tile's corner lies on a square's, so a spot's square follows from the top bits of its place in the tile.
-	shift, rows, found := c.shift&63, uint64(c.rows), uint64(0)
+	shift, rows, covered := c.shift&63, uint64(c.rows), ^uint64(0)
 	column0, words := uint64(s.tile.x0>>shift-c.x0), c.words[s.tile.z0>>shift-c.z0:]
 	mask := uint64(tileUnits-1) >> shift
-	state := s.key + uint64(first)*geom.Golden
-	for i := range count {
+	for state := s.key + uint64(first+count)*geom.Golden; count > 0; count-- {
+		state -= geom.Golden
 		place := geom.Mix(state) >> shift
 		column := column0 + place&mask
-		uncovered[uint8(found)] = uint8(i)
-		found += ^words[column>>6*rows+place>>tileBits&mask] >> (column & 63) & 1
-		state += geom.Golden
+		covered = covered<<1 | words[column>>6*rows+place>>tileBits&mask]>>(column&63)&1
 	}
-	return int(found)
+	return ^covered
 }
 
 // fill covers the squares that lie wholly inside a part of the area.

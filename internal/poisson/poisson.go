@@ -104,7 +104,7 @@ func New(s *site.Site) *Sampler {
 func (k *kind) grows() bool { return k.Model != nil && k.On != 0 && k.Probability > 0 }
 
 func (k *kind) disc(x, z int32, scale float64) disc {
-	return disc{x: x, z: z, equals: radiusUnits(k.equals * scale), others: radiusUnits(k.others * scale), species: k.species, effect: crowded}
+	return disc{x: x, z: z, equals: radiusUnits(k.equals * scale), others: radiusUnits(k.others * scale), species: k.species}
 }
 
 // radiusUnits is at least 1, so no two plants of a layer share a position, and so an id.

@@ -149,3 +149,17 @@ func TestOrShiftedMatchesItsPlainTwin(t *testing.T) {
 		}
 	}
 }
+
+func TestNearMatchesItsPlainTwin(t *testing.T) {
+	r := geom.Random(2)
+	for range 5000 {
+		var cells [2][2]places
+		for i := range 4 * slots {
+			cells[i/16][i/8%2][i%8] = [2]int16{int16(r.Uint64()), int16(r.Uint64())}
+		}
+		at, limit := uint32(r.Uint64()), int32(r.Int(math.MaxInt32))
+		if fast, plain := near(&cells[0], &cells[1], at, limit), nearPlain(&cells[0], &cells[1], at, limit); fast != plain {
+			t.Fatalf("%032b, want %032b", fast, plain)
+		}
+	}
+}

@@ -1,7 +1,7 @@
 package poisson
 
 import (
-	"slices"
+	"math/bits"
 
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/site"
@@ -71,19 +71,22 @@ func (w *window) draw(s *stream, r round) {
 
 // drawOpen is the inner loop of a dense layer: most spots cost one hash and one load, and no branch.
 func (w *window) drawOpen(s *stream, first, end int, perSpot float64) {
-	for ; first < end; first += len(w.uncovered) {
-		count := w.cover.sift(s, first, min(end-first, len(w.uncovered)), &w.uncovered)
-		n := len(w.spots)
-		spots := slices.Grow(w.spots, count)[:n+count]
-		for _, offset := range w.uncovered[:count] {
-			index := first + int(offset)
+	for ; first < end; first += 64 {
+		for uncovered := w.cover.sift(s, first, min(end-first, 64)); uncovered != 0; uncovered &= uncovered - 1 {
+			index := first + bits.TrailingZeros64(uncovered)
 			hash := s.hash(index)
-			x, z := s.place(hash)
-			spots[n] = spot{rankOf(index, hash, perSpot), hash, x, z, s.entry}
-			n += w.open.count(x, z)
+			if x, z := s.place(hash); w.open.count(x, z) != 0 {
+				w.addSpot(rankOf(index, hash, perSpot), hash, x, z, s.entry)
+			}
 		}
-		w.spots = spots[:n]
 	}
+}
+
+// addSpot writes in place. Here and in grow, copying a struct that was just filled in would stall the CPU.
+func (w *window) addSpot(rank float64, hash uint64, x, z int32, entry uint16) {
+	w.spots = append(w.spots, spot{})
+	s := &w.spots[len(w.spots)-1]
+	s.rank, s.hash, s.x, s.z, s.entry = rank, hash, x, z, entry
 }
 
 // drawUneven serves a tile on the edge of a density zone, where a spot's rank depends on its place.
@@ -108,7 +111,7 @@ func (w *window) try(s *stream, hash uint64, rank float64) {
 	verdict := s.plot.Test(metres(x), metres(z), hash)
 	w.tallies[s.entry][verdict] += counted
 	if wanted != 0 && verdict == site.Fertile {
-		w.spots = append(w.spots, spot{rank, hash, x, z, s.entry})
+		w.addSpot(rank, hash, x, z, s.entry)
 	}
 }
 

@@ -20,9 +20,8 @@ type window struct {
 	tallies []Tally
 	plants  []Plant
 
-	spots     []spot
-	sorter    sorter
-	uncovered [256]uint8
+	spots  []spot
+	sorter sorter
 }
 
 // settle finds the plants in core, and reports whether margin was wide enough to be sure of them all.
@@ -78,8 +77,8 @@ func (w *window) prepare(outer box) box {
 		widest = max(widest, manual[i].radius())
 	}
 	w.byHand.reset(outer, widest, float64(len(manual)))
-	for _, d := range manual {
-		w.byHand.add(d)
+	for i := range manual {
+		w.byHand.add(&manual[i], crowded)
 	}
 	return tiles.grow(int64(reach) + 1)
 }
@@ -135,6 +134,7 @@ func (w *window) setOpen(area box) {
 
 // grow takes the round's spots in order. It stops and returns false if one in the core is in doubt.
 func (w *window) grow(order []uint64) bool {
+	var d disc
 	for _, key := range order {
 		s := &w.spots[uint32(key)]
 		if w.cover.at(s.x, s.z) != 0 {
@@ -142,30 +142,32 @@ func (w *window) grow(order []uint64) bool {
 		}
 		k := &w.kinds[s.entry]
 		scale := site.Scale(k.Entry, s.hash)
-		d := k.disc(s.x, s.z, float64(scale))
-		radius := min(d.radius(), w.classes[k.class])
+		d.x, d.z, d.species = s.x, s.z, k.species
+		d.equals, d.others = radiusUnits(k.equals*float64(scale)), radiusUnits(k.others*float64(scale))
+		radius, sure := min(d.radius(), w.classes[k.class]), w.narrowest+w.leastRadius(&d)
 		result := free
 		if len(w.byHand.discs) > 1 {
-			result = w.byHand.test(&d, d.radius())
+			result = w.byHand.test(&d, d.radius(), 0)
 		}
 		for j := 0; j < len(w.grids) && result < crowded; j++ {
-			result |= w.grids[j].test(&d, radius)
+			result |= w.grids[j].test(&d, radius, sure)
 		}
 		if result >= crowded {
 			continue
 		}
-		if safe := w.safe.grow(-int64(radius)); result == inDoubt || safe.count(s.x, s.z) == 0 {
+		if result == inDoubt || w.safe.count(s.x-radius, s.z-radius)&w.safe.count(s.x+radius, s.z+radius) == 0 {
 			if w.core.contains(s.x, s.z) {
 				return false
 			}
-			d.effect = inDoubt
-			w.grids[k.class].add(d)
+			w.grids[k.class].add(&d, inDoubt)
 			continue
 		}
-		w.grids[k.class].add(d)
-		w.cover.stamp(s.x, s.z, w.narrowest+w.leastRadius(&d))
+		w.grids[k.class].add(&d, crowded)
+		w.cover.stamp(s.x, s.z, sure)
 		if w.core.count(s.x, s.z) != 0 {
-			w.plants = append(w.plants, Plant{s.x, s.z, scale, site.Yaw(k.Entry, s.hash), s.entry})
+			w.plants = append(w.plants, Plant{})
+			p := &w.plants[len(w.plants)-1]
+			p.X, p.Z, p.Scale, p.Yaw, p.Entry = s.x, s.z, scale, site.Yaw(k.Entry, s.hash), s.entry
 		}
 	}
 	return true
