@@ -180,7 +180,7 @@ func (p *Sampler) Sample(area, counted geom.Rect, buffer []Plant) Result {
 	}
 	defer p.scratch.Put(w)
 	// A margin of a few spacings nearly always holds the doubt.
-	for margin := 4 * int64(p.widest); ; margin *= 2 {
+	for margin := 5 * int64(p.widest); ; margin *= 2 {
 		if result, ok := w.settle(core, boxOf(counted).intersect(core), margin, buffer[:0]); ok {
 			return result
 		}

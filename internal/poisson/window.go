@@ -30,7 +30,7 @@ func (w *window) settle(core, counted box, margin int64, buffer []Plant) (Result
 	// The window closes in from round to round, over ground that is already settled. Late spots are many,
 	// and there most of them are turned away by plants that are certain, where on a fixed edge all would be in doubt.
 	const mostSteps = 8
-	step := margin * 3 / 8 * int64(min(len(w.rounds), mostSteps)) / int64(len(w.rounds))
+	step := margin * 3 / 10 * int64(min(len(w.rounds), mostSteps)) / int64(len(w.rounds))
 	outer := core.grow(margin + step*int64(len(w.rounds)-1)).intersect(w.bounds)
 	read := w.prepare(outer)
 	for i, r := range w.rounds {

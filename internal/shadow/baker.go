@@ -92,7 +92,7 @@ func (b *Baker) ask(texels image.Rectangle, feet []Foot, meshes bool) {
 			q := pending{hill: float32(b.hills.at(at.X, at.Z, 0))}
 			if q.asked = meshes && q.hill < 1; q.asked {
 				at.Y = b.ground.Height(at.X, at.Z)
-				q.question = b.depth.ask(b.view.Point(at), false)
+				q.question = b.depth.ask(b.view.Point(at))
 			}
 			b.questions = append(b.questions, q)
 		}
@@ -102,7 +102,8 @@ func (b *Baker) ask(texels image.Rectangle, feet []Foot, meshes bool) {
 		at.Y = max(at.Y, ground)
 		q := pending{hill: float32(b.hills.at(at.X, at.Z, at.Y-ground)), asked: meshes}
 		if q.asked {
-			q.question = b.depth.ask(b.view.Point(at), true)
+			q.question = b.depth.ask(b.view.Point(at))
+			b.depth.watch(q.question)
 		}
 		b.questions = append(b.questions, q)
 	}
@@ -124,20 +125,26 @@ func (b *Baker) answer(texels image.Rectangle, feet []Foot) {
 	for y := texels.Min.Y; y < texels.Max.Y; y++ {
 		row := b.shade.Pix[b.shade.PixOffset(texels.Min.X, y):][:texels.Dx()]
 		for x := range row {
-			row[x] = b.shadeOf(&questions[x], 0)
+			q, hidden := &questions[x], 0
+			if q.asked {
+				hidden = b.depth.hidden(q.question)
+			}
+			row[x] = shadeOf(hidden, q.hill)
 		}
 		questions = questions[len(row):]
 	}
 	for i, foot := range feet {
-		*foot.Shade = b.shadeOf(&questions[i], b.depth.numbers[foot.ID])
+		q, hidden := &questions[i], 0
+		if q.asked {
+			hidden = b.depth.hiddenByOthers(q.question, foot.ID)
+		}
+		*foot.Shade = shadeOf(hidden, q.hill)
 	}
 }
 
-func (b *Baker) shadeOf(q *pending, self uint32) uint8 {
-	light := 4 * (1 - q.hill)
-	if q.asked {
-		light = float32(4-b.depth.hidden(q.question, self)) * (1 - q.hill)
-	}
+// shadeOf takes how many of four rays meet a mesh, and the share of the sun that hills hide.
+func shadeOf(hidden int, hill float32) uint8 {
+	light := float32(4-hidden) * (1 - hill)
 	return uint8(Levels-0.5-float32(light*((Levels-1)/4.0))) * (255 / (Levels - 1))
 }
 

@@ -10,18 +10,31 @@ import (
 	"github.com/scatter/scatter/internal/raster"
 )
 
-// sample is what one ray from the sun meets. Heights count from the map's base.
+// height is a height above the map's base, as the bits of a float32. Above the base, they sort as the heights do.
+type height = int32
+
+func heightOf(metres float32) height { return height(math.Float32bits(metres)) }
+
+// sample is what one ray from the sun meets.
 type sample struct {
-	top    float32 // the highest surface
-	caster uint32  // whose that is, from 1
-	other  float32 // the highest surface of any other caster
-	enough float32 // a surface above this hides all that asks about the ray
+	top height // the highest surface
+	// enough is the height above which a surface hides all that asks about the ray.
+	// From watched on, no surface is enough, and the rest is an index of watches.
+	enough height
+}
+
+const watched = 0x7e000000
+
+// watch is the rest of a ray that a caster asks about, which must tell that caster from others.
+type watch struct {
+	caster uint32 // of the highest surface, from 1
+	other  height // the highest surface of any other caster
 }
 
 // question asks about the four rays around a point.
 type question struct {
 	first  int32
-	height float32
+	height height
 }
 
 // depthMap is the casters as the sun sees them. The questions come first, so that drawing can skip the rays that
@@ -30,6 +43,7 @@ type depthMap struct {
 	origin  geom.Vec3 // the first sample and the base height, in the sun's picture
 	size    image.Rectangle
 	samples []sample
+	watches []watch
 	open    []uint64          // a bit for each ray that is still in question, in strips 64 rays wide
 	numbers map[uint64]uint32 // the casters', by ID
 	points  []raster.Point
@@ -40,40 +54,49 @@ func (d *depthMap) reset(samples image.Rectangle, lowest float64) {
 	d.origin = geom.Vec3{X: float64(samples.Min.X), Y: float64(samples.Min.Y), Z: lowest - 1}
 	d.size, d.numbers = samples.Sub(samples.Min), map[uint64]uint32{}
 	d.samples = append(d.samples[:0], make([]sample, d.size.Dx()*d.size.Dy())...)
+	d.watches = d.watches[:0]
 	d.open = append(d.open[:0], make([]uint64, (d.size.Dx()/64+2)*d.size.Dy())...)
 }
 
-func (d *depthMap) rays(q question) [4]*sample {
-	first, second := d.samples[q.first:][:2], d.samples[int(q.first)+d.size.Max.X:][:2]
-	return [4]*sample{&first[0], &first[1], &second[0], &second[1]}
+func (d *depthMap) rays(q question) (first, second *[2]sample) {
+	return (*[2]sample)(d.samples[q.first:]), (*[2]sample)(d.samples[int(q.first)+d.size.Max.X:])
 }
 
-// ask takes a point of the sun's picture. A caster that asks needs its rays drawn in full, to tell itself from others.
-func (d *depthMap) ask(p geom.Vec3, byCaster bool) question {
+// ask takes a point of the sun's picture.
+func (d *depthMap) ask(p geom.Vec3) question {
 	const clearance = 0.03 // metres; a floor does not shade what stands on it
 	p = p.Sub(d.origin)
-	q := question{int32(int(p.Y-0.5)*d.size.Max.X + int(p.X-0.5)), float32(p.Z + clearance)}
-	enough := q.height
-	if byCaster {
-		enough = math.MaxFloat32
-	}
-	for _, s := range d.rays(q) {
-		if enough > s.enough {
-			s.enough = enough
-		}
-	}
+	q := question{int32(int(p.Y-0.5)*d.size.Max.X + int(p.X-0.5)), heightOf(float32(p.Z + clearance))}
+	a, b := d.rays(q)
+	a[0].enough, a[1].enough = max(a[0].enough, q.height), max(a[1].enough, q.height)
+	b[0].enough, b[1].enough = max(b[0].enough, q.height), max(b[1].enough, q.height)
 	return q
 }
 
-// hidden returns how many of a question's rays meet a caster above it. The caster numbered self does not count.
-func (d *depthMap) hidden(q question, self uint32) int {
-	count := 0
-	for _, s := range d.rays(q) {
-		highest := s.top
-		if s.caster == self {
-			highest = s.other
+// watch prepares a question for hiddenByOthers.
+func (d *depthMap) watch(q question) {
+	a, b := d.rays(q)
+	for _, s := range []*sample{&a[0], &a[1], &b[0], &b[1]} {
+		if s.enough < watched {
+			s.enough, d.watches = watched+height(len(d.watches)), append(d.watches, watch{})
 		}
-		count += int(math.Float32bits(q.height-highest) >> 31)
+	}
+}
+
+// hidden returns how many of a question's rays meet a caster above it.
+func (d *depthMap) hidden(q question) int {
+	a, b := d.rays(q)
+	return -int((q.height-a[0].top)>>31 + (q.height-a[1].top)>>31 + (q.height-b[0].top)>>31 + (q.height-b[1].top)>>31)
+}
+
+// hiddenByOthers is hidden without the casters of one ID.
+func (d *depthMap) hiddenByOthers(q question, id uint64) int {
+	count := 0
+	a, b := d.rays(q)
+	for _, s := range []sample{a[0], a[1], b[0], b[1]} {
+		if w := d.watches[s.enough-watched]; w.other > q.height || s.top > q.height && w.caster != d.numbers[id] {
+			count++
+		}
 	}
 	return count
 }
@@ -81,9 +104,7 @@ func (d *depthMap) hidden(q question, self uint32) int {
 func (d *depthMap) draw(sun *Sun, casters []Caster) {
 	for y := range d.size.Max.Y {
 		for x, s := range d.samples[y*d.size.Max.X:][:d.size.Max.X] {
-			if s.enough > 0 {
-				d.open[x>>6*d.size.Max.Y+y] |= 1 << (x & 63)
-			}
+			d.open[x>>6*d.size.Max.Y+y] |= uint64(uint32(-s.enough)>>31) << (x & 63)
 		}
 	}
 	for i := range casters {
@@ -156,7 +177,7 @@ func (d *depthMap) fill(t *raster.Triangle, corners *[3]uint32, uvs [][2]float32
 					continue
 				}
 				s := &d.samples[y*d.size.Max.X+x]
-				if s.add(raster.Blend(d.heights[a], d.heights[b], d.heights[c], wb, wc), caster); s.top > s.enough {
+				if d.add(s, heightOf(raster.Blend(d.heights[a], d.heights[b], d.heights[c], wb, wc)), caster); s.top > s.enough {
 					d.open[x>>6*d.size.Max.Y+y] &^= 1 << (x & 63)
 				}
 			}
@@ -164,13 +185,13 @@ func (d *depthMap) fill(t *raster.Triangle, corners *[3]uint32, uvs [][2]float32
 	}
 }
 
-func (s *sample) add(height float32, caster uint32) {
-	switch {
-	case height > s.top && s.caster == caster:
-		s.top = height
-	case height > s.top:
-		s.top, s.caster, s.other = height, caster, s.top
-	case height > s.other && s.caster != caster:
-		s.other = height
+func (d *depthMap) add(s *sample, h height, caster uint32) {
+	if s.enough >= watched {
+		if w := &d.watches[s.enough-watched]; w.caster != caster {
+			if w.other = max(w.other, min(h, s.top)); h > s.top {
+				w.caster = caster
+			}
+		}
 	}
+	s.top = max(s.top, h)
 }
