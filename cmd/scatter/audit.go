@@ -18,8 +18,6 @@ import (
 	"github.com/scatter/scatter/level"
 )
 
-func init() { commands = append(commands, newAuditCommand) }
-
 // auditRun is one use of the command, and its JSON.
 type auditRun struct {
 	*audit.Report

@@ -14,8 +14,6 @@ import (
 	"github.com/scatter/scatter/internal/diag"
 )
 
-func init() { commands = append(commands, newBuildCommand) }
-
 func newBuildCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "build LEVEL",

@@ -11,8 +11,6 @@ import (
 	"github.com/scatter/scatter/internal/world"
 )
 
-func init() { commands = append(commands, newCheckCommand) }
-
 func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check LEVEL",

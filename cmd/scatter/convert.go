@@ -15,8 +15,6 @@ import (
 	"github.com/scatter/scatter/level"
 )
 
-func init() { commands = append(commands, newConvertCommand) }
-
 var converters = map[string]func(*world.World) (*convert.Result, error){"toml": convert.ToTOML, "refractor": convert.ToRefractor}
 
 func newConvertCommand() *cobra.Command {

@@ -12,8 +12,6 @@ import (
 	"github.com/scatter/scatter/internal/diff"
 )
 
-func init() { commands = append(commands, newDiffCommand) }
-
 func newDiffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OUT_A OUT_B [-o FILE.png]",

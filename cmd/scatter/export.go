@@ -15,8 +15,6 @@ import (
 	"github.com/scatter/scatter/internal/world"
 )
 
-func init() { commands = append(commands, newExportCommand) }
-
 func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export OUT --format F -o FILE",

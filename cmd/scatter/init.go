@@ -11,8 +11,6 @@ import (
 	"github.com/scatter/scatter/internal/starter"
 )
 
-func init() { commands = append(commands, newInitCommand) }
-
 func newInitCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init DIR",

@@ -8,8 +8,6 @@ import (
 	"github.com/scatter/scatter/bake"
 )
 
-func init() { commands = append(commands, newInspectCommand) }
-
 func newInspectCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "inspect OUT",

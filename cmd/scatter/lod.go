@@ -19,8 +19,6 @@ import (
 	"github.com/scatter/scatter/mesh"
 )
 
-func init() { commands = append(commands, newLodCommand) }
-
 type lodFlags struct {
 	output, preview string
 	textures        []string

@@ -20,8 +20,6 @@ const (
 	exitUsage  = 2
 )
 
-var commands []func() *cobra.Command
-
 func main() { os.Exit(run()) }
 
 func run() int {
@@ -39,8 +37,11 @@ func run() int {
 	}
 	root.PersistentFlags().Bool("json", false, "print one JSON object in place of the summary")
 	started := false
-	for _, newCommand := range commands {
-		command := newCommand()
+	cobra.EnableCommandSorting = false // they are listed in the order of a day's work
+	for _, command := range []*cobra.Command{
+		newInitCommand(), newCheckCommand(), newBuildCommand(), newServeCommand(), newPreviewCommand(), newDiffCommand(), newAuditCommand(),
+		newExportCommand(), newInspectCommand(), newVerifyCommand(), newMergeCommand(), newLodCommand(), newConvertCommand(),
+	} {
 		work := command.RunE
 		command.RunE = func(cmd *cobra.Command, args []string) error {
 			started = true

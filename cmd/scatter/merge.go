@@ -9,8 +9,6 @@ import (
 	"github.com/scatter/scatter/bake"
 )
 
-func init() { commands = append(commands, newMergeCommand) }
-
 func newMergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "merge SHARD...",

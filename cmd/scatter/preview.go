@@ -19,8 +19,6 @@ import (
 	"github.com/scatter/scatter/internal/preview"
 )
 
-func init() { commands = append(commands, newPreviewCommand) }
-
 type previewFlags struct {
 	*pictureFlags
 	show, hide  layersValue

@@ -13,8 +13,6 @@ import (
 	"github.com/scatter/scatter/internal/viewer"
 )
 
-func init() { commands = append(commands, newServeCommand) }
-
 func newServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve LEVEL",

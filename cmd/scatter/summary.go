@@ -5,11 +5,11 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/scatter/scatter/bake"
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/diag"
 )
 
@@ -21,16 +21,16 @@ func printSummary(w io.Writer, s *bake.Summary) {
 	fmt.Fprintln(w)
 	for _, name := range slices.Sorted(maps.Keys(s.Layers)) {
 		l := s.Layers[name]
-		fmt.Fprintf(w, "\n%s: %s plants (%s manual", name, thousands(l.Plants), thousands(l.Manual))
+		fmt.Fprintf(w, "\n%s: %s plants (%s manual", name, chart.Count(l.Plants), chart.Count(l.Manual))
 		if l.Pieces > 0 {
-			fmt.Fprintf(w, ", %s in rows and rooms", thousands(l.Pieces))
+			fmt.Fprintf(w, ", %s in rows and rooms", chart.Count(l.Pieces))
 		}
-		fmt.Fprintf(w, ") in %s patches of up to %d vertices; cells of %.4g m\n", thousands(l.Patches), l.MaxVertices, l.CellSize)
+		fmt.Fprintf(w, ") in %s patches of up to %d vertices; cells of %.4g m\n", chart.Count(l.Patches), l.MaxVertices, l.CellSize)
 		printSpecies(w, l.Species)
 		if l.Thinned > 0 && l.Sampler == "classic" {
-			fmt.Fprintf(w, "  %s cells ran out of vertices. To get more plants, use smaller low meshes or a shorter view distance.\n", thousands(l.Thinned))
+			fmt.Fprintf(w, "  %s cells ran out of vertices. To get more plants, use smaller low meshes or a shorter view distance.\n", chart.Count(l.Thinned))
 		} else if l.Thinned > 0 {
-			fmt.Fprintf(w, "  Full cells left out %s plants. To keep them, raise patches_per_cell or use smaller low meshes.\n", thousands(l.Thinned))
+			fmt.Fprintf(w, "  Full cells left out %s plants. To keep them, raise patches_per_cell or use smaller low meshes.\n", chart.Count(l.Thinned))
 		}
 	}
 }
@@ -69,19 +69,11 @@ func printSpecies(w io.Writer, species map[string]bake.SpeciesSummary) {
 		cells, wanted := []string{column.title}, column.always
 		for _, name := range names {
 			count := column.count(species[name])
-			cells, wanted = append(cells, thousands(count)), wanted || count > 0
+			cells, wanted = append(cells, chart.Count(count)), wanted || count > 0
 		}
 		if wanted {
 			addColumn(cells, "  %*s")
 		}
 	}
 	fmt.Fprintln(w, strings.Join(lines, "\n"))
-}
-
-func thousands(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/scatter/scatter/bake"
 )
 
-func init() { commands = append(commands, newVerifyCommand) }
-
 func newVerifyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "verify OUT",
