@@ -79,7 +79,7 @@ func (s *sheet) findDecimalMark(rows document.Value) string {
 // cells returns the cells of the row at an offset as they are typed, and where the row ends.
 func (s *sheet) cells(at int) (cells []string, end int) {
 	start, quoted := s.startOfLine(at), false
-	for end = start; end < len(s.plain) && (quoted || s.plain[end] != '\n' && s.plain[end] != '\x1a'); end++ {
+	for end = start; end < s.end() && (quoted || s.plain[end] != '\n'); end++ {
 		if s.plain[end] == '"' {
 			quoted = !quoted
 		} else if rune(s.plain[end]) == s.Separator && !quoted {

@@ -6,10 +6,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/scatter/scatter/internal/classic"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/document"
+	"github.com/scatter/scatter/internal/refractor"
 	"github.com/scatter/scatter/internal/textfile"
 	"github.com/scatter/scatter/internal/world"
 )
@@ -116,27 +118,27 @@ func followDefaults(l *world.Layer, density *float64) error {
 	return problems.Err()
 }
 
+// These take the spaces and the kinds of quote that the script's reader does.
 var (
-	tagName   = regexp.MustCompile(`^<\s*[^\s<>/]*`)
-	attribute = regexp.MustCompile(`([^\s<>/="'“”‘’]+)\s*=\s*["'“”„‟″«»‘’‚′]?\s*([^\s<>/"'“”„‟″«»‘’‚′]*)`)
+	tagName        = regexp.MustCompile(`^<[\s\pZ\v\x{85}]*[^\s\pZ\v\x{85}<>/=]*`)
+	attributeValue = regexp.MustCompile(`^[^=]*=[\s\pZ\v\x{85}"'“”„‟″«»‘’‚′]*([^\s\pZ\v\x{85}<>/"'“”„‟″«»‘’‚′]*)`)
 )
 
 // setAttribute sets a number on the script's root element.
 func (e *Edit) setAttribute(layer *world.Layer, name string, value float64) error {
 	return e.rewrite(layer.Script.File, func(t *text) error {
-		start := t.offset(layer.Script)
-		start += len(tagName.FindString(t.plain[start:]))
-		tag := t.plain[start:]
-		if end := strings.IndexAny(tag, "<>"); end >= 0 {
-			tag = tag[:end]
-		}
-		for _, m := range attribute.FindAllStringSubmatchIndex(tag, -1) {
-			if strings.EqualFold(tag[m[2]:m[3]], name) {
-				t.replace(start+m[4], start+m[5], number(value))
-			}
-		}
-		if len(t.splices) == 0 {
-			t.insert(start+len(strings.TrimRight(tag, " \t\n/")), " "+name+`="`+number(value)+`"`)
+		pair := name + `="` + number(value) + `"`
+		switch pos, found := refractor.AttributePlace(t.plain, layer.Script, name); {
+		case found:
+			at := t.offset(pos)
+			old := attributeValue.FindStringSubmatchIndex(t.plain[at:])
+			t.replace(at+old[2], at+old[3], number(value))
+		case pos.Line > 0:
+			at := len(strings.TrimRightFunc(t.plain[:t.offset(pos)], unicode.IsSpace))
+			t.insert(at, " "+pair)
+		default:
+			at := t.offset(layer.Script)
+			t.insert(at+len(tagName.FindString(t.plain[at:])), " "+pair)
 		}
 		return nil
 	})

@@ -26,7 +26,7 @@ func TestTuneWritesOnlyItsNumbers(t *testing.T) {
 	for before, after := range map[string]string{
 		"view_distance = 5_00 # far\n# trees\n" + tomlPlant: "view_distance = 320 # far\ndensity = 0.01\n# trees\n" + tomlPlant,
 		tomlPlant: "view_distance = 320\ndensity = 0.01\n\n" + tomlPlant,
-		"<!-- viewDistance='1' -->\n<overGrowth\n VIEWDISTANCE = “550” >" + xmlPlant: "<!-- viewDistance='1' -->\n<overGrowth\n VIEWDISTANCE = “320” densityScale=\"0.25\" >" + xmlPlant,
+		"<!-- viewDistance='1' -->\n<overGrowth\n VIEWDISTANCE = “550” >" + xmlPlant: "<!-- viewDistance='1' -->\n<overGrowth densityScale=\"0.25\"\n VIEWDISTANCE = “320” >" + xmlPlant,
 	} {
 		dir, name := scriptLevel(t, before)
 		equal(t, after, edited(t, dir, func(e *Edit, w *world.World) error {

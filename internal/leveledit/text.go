@@ -142,9 +142,12 @@ func (t *text) offset(pos diag.Pos) int {
 	return len(t.plain)
 }
 
+// end returns where the text ends, before the mark that DOS programs put there.
+func (t *text) end() int { return len(strings.TrimSuffix(t.plain, "\x1a")) }
+
 // appendLines adds whole lines at the file's end, after an empty line if apart is set.
 func (t *text) appendLines(lines string, apart bool) {
-	end := len(strings.TrimSuffix(t.plain, "\x1a"))
+	end := t.end()
 	body := t.plain[:end]
 	if body != "" && !strings.HasSuffix(body, "\n") {
 		body, lines = body+"\n", "\n"+lines
