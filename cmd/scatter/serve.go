@@ -1,11 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
+	"os/signal"
 	"strconv"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +48,13 @@ program shows by itself. Stop it with Ctrl+C.`,
 			return failure(cmd, nil, fmt.Errorf("%w; choose another --addr", err))
 		}
 		defer listener.Close()
-		session, err := viewer.Open(cmd.Context(), args[0], viewer.Options{
+		ctx := cmd.Context()
+		if !signal.Ignored(syscall.SIGHUP) { // closing the terminal must not leave the temporary build behind
+			var stop context.CancelFunc
+			ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+			defer stop()
+		}
+		session, err := viewer.Open(ctx, args[0], viewer.Options{
 			Level: input.options, Strict: input.strict, Report: func(problems diag.List) { printDiagnostics(cmd, problems) },
 		})
 		if err != nil {
@@ -55,7 +64,7 @@ program shows by itself. Stop it with Ctrl+C.`,
 		if err := announce(cmd, args[0], listener.Addr().(*net.TCPAddr)); err != nil {
 			return err
 		}
-		return session.Serve(cmd.Context(), listener, host)
+		return session.Serve(ctx, listener, host)
 	}
 	return cmd
 }

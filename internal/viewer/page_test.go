@@ -28,7 +28,7 @@ func TestPage(t *testing.T) {
 	browser := startBrowser(t)
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"draw calls": testDrawCalls, "merging": testMerging, "plants": testPlants, "paint": testPaint, "zones": testZones,
-		"sliders": testSliders, "errors": testErrors, "audit": testAudit, "mirroring": testMirroring,
+		"sliders": testSliders, "errors": testErrors, "audit": testAudit, "mirroring": testMirroring, "cameras": testCameras,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -90,6 +90,21 @@ func testDrawCalls(t *testing.T, browser context.Context) {
 		equal(t, calls, drawn.Patches)
 		equal(t, []string{strconv.Itoa(patches), strconv.Itoa(drawn.All)}, []string{p.text("#patches"), p.text("#calls")})
 	}
+}
+
+func testCameras(t *testing.T, browser context.Context) {
+	p := serve(t, grove(t)).open(browser, overhead)
+	p.press("l")
+	p.drag(at{64, 64}, at{44, 74})
+	p.until(`location.hash === "#top/84,1.7,54/128"`)
+	p.eval(`location.hash = "#fly/100,20,64/-90,0"`, new(string))
+	p.settle()
+	p.press("1")
+	p.eval(`dispatchEvent(new KeyboardEvent("keydown", {code: "KeyW"}))`, new(bool))
+	p.eval(`new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(dispatchEvent(new KeyboardEvent("keyup", {code: "KeyW"}))))))`, new(bool))
+	p.until(`/^#walk.9[0-9.]+,1.7,64.-90,0$/.test(location.hash)`)
+	p.drag(at{64, 64}, at{96, 64})
+	p.until(`location.hash.endsWith("/-110,0")`)
 }
 
 // testMerging holds the page's reader and its merging to package patch.

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -53,7 +54,7 @@ func (p *plantsEdit) apply(s *Session, e *leveledit.Edit) (string, error) {
 		}
 	}
 	for _, gone := range p.Delete {
-		if err := plan.delete(gone, "removed"); err != nil {
+		if err := plan.delete(gone); err != nil {
 			return "", err
 		}
 	}
@@ -88,7 +89,7 @@ func parseID(text string) (uint64, error) {
 	return id, nil
 }
 
-func (p *planner) delete(gone plant, why string) error {
+func (p *planner) delete(gone plant) error {
 	id, err := parseID(gone.ID)
 	switch old, found := p.manual[id]; {
 	case err != nil:
@@ -97,12 +98,29 @@ func (p *planner) delete(gone plant, why string) error {
 		p.Delete = append(p.Delete, old.Pos)
 	case gone.Manual:
 		return errGone
-	case !slices.ContainsFunc(p.world.Removals, func(r world.Removal) bool { return r.ID == id && r.Radius == 0 }):
-		_, x, z := plantid.Place(id)
-		comment := fmt.Sprintf("The %s at [%.0f, %.0f], %s in the editor.", diag.Short(gone.Plant), x, z, why)
-		p.Remove = append(p.Remove, leveledit.Removal{Removal: world.Removal{ID: id}, Comment: comment})
+	default:
+		p.remove(id, world.Removal{ID: id}, gone.Plant, "removed")
 	}
 	return nil
+}
+
+func (p *planner) remove(id uint64, removal world.Removal, species, why string) {
+	if !slices.ContainsFunc(p.world.Removals, func(r world.Removal) bool { return r.ID == id && r.Radius == 0 }) {
+		_, x, z := plantid.Place(id)
+		comment := fmt.Sprintf("The %s at [%.0f, %.0f], %s in the editor.", diag.Short(species), x, z, why)
+		p.Remove = append(p.Remove, leveledit.Removal{Removal: removal, Comment: comment})
+	}
+}
+
+// replace removes the automatic plant that a manual one stands for. One that stands close enough crowds the
+// automatic plant out by itself, and builds would warn that its id finds nothing; a small disc then names its spot.
+func (p *planner) replace(id uint64, with leveledit.Place) {
+	removal, entry := world.Removal{ID: id}, with.Layer.Entries[with.Entry]
+	const crowded = 4 // spacing radii; the automatic plant may have had another scale
+	if _, x, z := plantid.Place(id); math.Hypot(with.X-x, with.Z-z) < crowded*entry.Radius*entry.ToEquals*max(with.Scale, 1) {
+		removal = world.Removal{X: math.Round(x*1000) / 1000, Z: math.Round(z*1000) / 1000, Radius: 0.005, Layer: with.Layer.Name}
+	}
+	p.remove(id, removal, entry.Name, "replaced by a manual one")
 }
 
 // put moves a manual plant, adds a new one, or replaces an automatic one with a manual one.
@@ -110,16 +128,13 @@ func (p *planner) put(to plant) (place leveledit.Place, err error) {
 	if max(math.Abs(to.X), math.Abs(to.Z), math.Abs(to.Scale)) > 1e6 {
 		return place, errors.New("a plant's place or scale cannot be past 1,000,000")
 	}
-	if to.ID != "" {
-		id, _ := parseID(to.ID)
-		if old, found := p.manual[id]; found {
-			place = p.posed(old, to)
-			p.Move = append(p.Move, place)
-			return place, nil
-		}
-		if err := p.delete(to, "replaced by a manual one"); err != nil {
-			return place, err
-		}
+	id, err := parseID(cmp.Or(to.ID, "0"))
+	if old, found := p.manual[id]; found {
+		place = p.posed(old, to)
+		p.Move = append(p.Move, place)
+		return place, nil
+	} else if err != nil || to.Manual && to.ID != "" {
+		return place, cmp.Or(err, errGone)
 	}
 	if place.Layer, err = layerNamed(p.world, to.Layer); err != nil {
 		return place, err
@@ -129,7 +144,9 @@ func (p *planner) put(to plant) (place leveledit.Place, err error) {
 	}
 	place.OnGround, place.Y = true, p.world.Terrain.Height(0, 0)
 	place = p.posed(place, to)
-	p.Add = append(p.Add, place)
+	if p.Add = append(p.Add, place); to.ID != "" {
+		p.replace(id, place)
+	}
 	return place, nil
 }
 

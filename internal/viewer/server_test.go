@@ -78,6 +78,19 @@ func TestEditsReachTheFilesAndTheBuildAndAreUndoneToTheByte(t *testing.T) {
 	}
 }
 
+func TestTurningAnAutomaticTreeChangesNoOtherAndGivesNoWarning(t *testing.T) {
+	r := serve(t, grove(t))
+	trees, warnings := r.plants(0), len(r.built().Problems)
+	tree := trees[slices.IndexFunc(trees, func(p patch.Plant) bool { return p.Origin == patch.Auto })]
+	id := r.edit(fmt.Sprintf(`{"plants": {"put": [{"id": %q, "layer": "overgrowth", "plant": "cone", "x": %g, "z": %g, "yaw": 15, "scale": 1}]}}`,
+		built.FormatID(tree.ID), tree.Position[0], tree.Position[2])).IDs[0]
+	equal(t, []int{len(trees), warnings}, []int{len(r.plants(0)), len(r.built().Problems)})
+	r.edit(fmt.Sprintf(`{"plants": {"delete": [{"id": %q, "manual": true}]}}`, id))
+	if now := r.plants(0); len(now) != len(trees)-1 || withID(now, built.FormatID(tree.ID)) != nil {
+		t.Errorf("the automatic tree came back: %d trees became %d", len(trees), len(now))
+	}
+}
+
 func TestATrialWritesNothingAndBuildsWhatKeepingItDoes(t *testing.T) {
 	r := serve(t, grove(t))
 	before, saved := r.files(), r.built().Manifest

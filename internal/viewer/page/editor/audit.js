@@ -53,7 +53,7 @@ export class AuditTool {
   }
 
   panel() {
-    const run = Object.assign(button(this.#running ? "Auditing…" : "Run the audit", () => this.#run(), "primary"), { id: "run-audit", disabled: this.#running });
+    const run = Object.assign(button(this.#running ? "Auditing…" : "Run", () => this.#run(), "primary"), { id: "run-audit", disabled: this.#running });
     const checks = this.#result?.report.checks.map(({ check, status, summary }) => element("li", { className: status, title: summary }, check, element("small", {}, status)));
     const findings = this.#findings().map(({ check, severity, message }, i) =>
       option(i === this.#chosen, () => this.#show(i), element("b", { className: severity }, `${i + 1} ${check}`), message),

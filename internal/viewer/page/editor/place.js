@@ -4,6 +4,7 @@ import { checkbox, counted, element, heading, numberField, option } from "./dom.
 import { capsule, YELLOW } from "./overlay.js";
 import { nudged, putPlants, ringOf } from "./plants.js";
 import { Thumbnails } from "./thumbnails.js";
+/** @import { Manifest } from "../format/manifest.js" */
 /** @import { Editor, Tool } from "./editor.js" */
 /** @import { Pointer } from "./input.js" */
 /** @import { Overlay } from "./overlay.js" */
@@ -19,6 +20,8 @@ export class PlaceTool {
   #pose = { yaw: 0, scale: 1 };
   #vary = true;
   #variation = 1;
+  /** @type {WeakMap<Manifest, ReturnType<typeof speciesOf>>} */
+  #listed = new WeakMap();
 
   /** @param {Editor} editor */
   constructor(editor) {
@@ -81,16 +84,10 @@ export class PlaceTool {
     ];
   }
 
-  /** Lists each layer's species, with how many plants the level has of each. */
   #species() {
     const manifest = this.editor.scene?.manifest;
-    if (!manifest) return [];
-    return manifest.layers.flatMap(({ name: layer, kinds }, l) => {
-      const plants = kinds.map((_, k) => manifest.regions.reduce((sum, { parts }) => sum + (parts[l].tallies?.[k]?.plants ?? 0), 0));
-      return kinds
-        .filter((kind, k) => kinds.findIndex(({ name }) => name === kind.name) === k)
-        .map((kind) => ({ layer, kind, count: plants.reduce((sum, count, k) => sum + (kinds[k].name === kind.name ? count : 0), 0) }));
-    });
+    if (manifest && !this.#listed.has(manifest)) this.#listed.set(manifest, speciesOf(manifest));
+    return (manifest && this.#listed.get(manifest)) ?? [];
   }
 
   /**
@@ -103,4 +100,17 @@ export class PlaceTool {
     const { yaw, scale } = this.#pose;
     return { id: null, origin: Origin.MANUAL, layer: species.layer, kind: species.kind, place: terrain.inside(pointer.place), lift: 0, yaw, scale: scale * this.#variation };
   }
+}
+
+/**
+ * Lists each layer's species, with how many plants the level has of each.
+ * @param {Manifest} manifest
+ */
+function speciesOf({ layers, regions }) {
+  return layers.flatMap(({ name: layer, kinds }, l) => {
+    const plants = kinds.map((_, k) => regions.reduce((sum, { parts }) => sum + (parts[l].tallies?.[k]?.plants ?? 0), 0));
+    return kinds
+      .filter((kind, k) => kinds.findIndex(({ name }) => name === kind.name) === k)
+      .map((kind) => ({ layer, kind, count: plants.reduce((sum, count, k) => sum + (kinds[k].name === kind.name ? count : 0), 0) }));
+  });
 }

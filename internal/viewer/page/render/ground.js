@@ -28,7 +28,7 @@ const FRAGMENT = `${LIGHT_GLSL}
 uniform vec2 levelSize;
 uniform sampler2D colors, nearShadow, farShadow;
 uniform vec3 nearWindow, farWindow;
-uniform bool plain;
+uniform bool plain; // a material map, cell by cell, for painting
 in vec3 point, facing;
 out vec4 pixel;
 
@@ -42,8 +42,9 @@ void main() {
   // Height shifts the grain, which would otherwise run down a cliff in streaks.
   vec2 spread = at.xz + at.y * vec2(0.8, -0.6);
   vec4 grain = fractal(spread * 1.3, 4, 0.85), patches = fractal(spread * 0.12, 2, 0.8);
-  vec3 color = texture(colors, (at.xz + (plain ? vec2(0.0) : grain.gb * 0.15)) / levelSize).rgb;
+  vec3 color = texture(colors, (at.xz + grain.gb * 0.15) / levelSize).rgb;
   color *= 1.0 + vec3(0.06, 0.04, 0.02) * patches.r + vec3(0.06, 0.052, 0.05) * grain.r;
+  if (plain) color = texelFetch(colors, ivec2(clamp(at.xz / levelSize, 0.0, 0.99999) * vec2(textureSize(colors, 0))), 0).rgb;
   color *= 0.8 + 0.2 * smoothstep(0.0, 0.25, at.y - waterLevel);
 
   float shade = shadeIn(nearShadow, nearWindow, shadeIn(farShadow, farWindow, 0.0)) * (plain ? 0.4 : 1.0);
