@@ -105,6 +105,29 @@ func TestReportOfABuild(t *testing.T) {
 	}
 }
 
+func TestLowUndergrowthStopsAVehicleOnlyByAStatedTrunk(t *testing.T) {
+	const stump = "v -.2 0 -.2\nv .2 0 -.2\nv 0 0 .2\nv 0 1 0\nf 1 4 2\nf 2 4 3\nf 3 4 1\n"
+	for setting, stops := range map[string]bool{"": false, "trunk_radius = 0": false, "trunk_radius = 0.1": true} {
+		dir := forest(t, 40)
+		for name, text := range map[string]string{
+			"stump.obj":  stump,
+			"trees.toml": `plant = [{ name = "pole", mesh = "card.obj", on = [] }]`,
+			"grass.toml": "density = 1\n[[plant]]\nname = 'stump'\nmesh = 'stump.obj'\n" + setting,
+		} {
+			must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+		}
+		w, b := build(t, dir)
+		if setting == "" && w.Undergrowth.Entries[0].TrunkRadius == 0 {
+			t.Fatal("the stump must have a measured trunk")
+		}
+		report, err := Run(t.Context(), w, b, Options{})
+		must(t, err)
+		if found := report.of(VehicleCheck); (len(found) > 0) != stops {
+			t.Errorf("with %q the findings are %v", setting, found)
+		}
+	}
+}
+
 func TestSavedCutsRemoveThosePlantsAndMoveNoOther(t *testing.T) {
 	path := forest(t, 64)
 	plants := func(b *built.Build) map[string]geom.Transform {

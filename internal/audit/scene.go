@@ -30,7 +30,7 @@ func (c class) blame() Blame {
 	return [classes]Blame{BlameTerrain, BlameObjects, BlameManual, BlamePlants}[c]
 }
 
-// softBelow is the height under which automatic undergrowth is driven over, whatever its stems measure.
+// softBelow is the height under which automatic undergrowth is driven over, unless the script sets its trunk_radius.
 const softBelow = 1.5
 
 // kind is what the things of one entry, or one object, share.
@@ -38,7 +38,8 @@ type kind struct {
 	name        string
 	shape       *shape
 	trunkRadius float64
-	vertices    int // of the high mesh
+	trunkStated bool // by the script, and not measured
+	vertices    int  // of the high mesh
 	// drawnWithin is undergrowth's view distance, and 0 for all else.
 	drawnWithin float64
 	// highWithin is the distance up to which the high mesh is drawn.
@@ -87,7 +88,7 @@ func (sc *scene) add(k *kind, id string, c class, transform geom.Transform) {
 }
 
 func (k *kind) isSoft(c class, scale float64) bool {
-	return k.trunkRadius == 0 || c == automatic && k.drawnWithin > 0 && k.shape.box.Max.Y*scale < softBelow
+	return k.trunkRadius == 0 || !k.trunkStated && c == automatic && k.drawnWithin > 0 && k.shape.box.Max.Y*scale < softBelow
 }
 
 // index prepares the scene for rays and vehicles, once all things are in it.
@@ -101,6 +102,10 @@ func (sc *scene) index() {
 func loadScene(ctx context.Context, w *world.World, b *built.Build) (*scene, error) {
 	if b.Shard != nil {
 		return nil, diag.Errorf(diag.Pos{File: b.Dir}, "this is one shard of a build; merge the shards first")
+	}
+	stated, err := statedTrunks(w.Undergrowth)
+	if err != nil {
+		return nil, err
 	}
 	sc, shapes := newScene(w), map[*mesh.Mesh]*shape{}
 	shapeOf := func(m *mesh.Mesh) *shape {
@@ -124,6 +129,7 @@ func loadScene(ctx context.Context, w *world.World, b *built.Build) (*scene, err
 				}
 			}
 			kinds[i] = newKind(layer, &k, shapeOf(high))
+			kinds[i].trunkStated = stated[trunk{k.Name, k.TrunkRadius}]
 		}
 		watched := sc.watchedGround()
 		err := b.Patches(layer, built.Everywhere, func(p *built.Patch) error {
