@@ -22,6 +22,7 @@ type figure struct {
 	tint   scenery.Tint
 	id     uint64
 	manual bool
+	laid   bool // by a row or a room
 	exact  bool // drawn from its mesh
 
 	bounds image.Rectangle // in the tile
@@ -133,6 +134,9 @@ func (t *tile) cover(x, y int, f *figure, seen *texel, rise float32) {
 		color = t.ground.Submerged(color, depth, 0)
 	}
 	p.color, p.cover = p.color.Mix(color, share), geom.Lerp(p.cover, 1, share)
+	if p.laid = float32(p.laid * (1 - share)); f.laid {
+		p.laid += share
+	}
 	p.height = geom.Lerp(p.height, height, min(float32(share*1.5), 1))
 }
 

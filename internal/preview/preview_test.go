@@ -243,3 +243,21 @@ func BenchmarkValley(b *testing.B) {
 		draw(b, &built.Build{Manifest: valley.Manifest, Dir: valley.Dir}, preview.Options{})
 	}
 }
+
+func TestAFloorShowsNoGhostsOfItsWalls(t *testing.T) {
+	b := Files{
+		"level.toml": "size = 20\nzones = 'z.geojson'\nsun.direction = [1, 0.3, 0]\novergrowth.script = 'o.toml'",
+		"o.toml": `plant = [{ name = "tile", mesh = "tile.obj", on = [] }, { name = "wall", mesh = "wall.obj", on = [] }]
+row = [{ name = "wall", modules = ["wall"] }]
+room = [{ name = "hut", grid = 16, floor = ["tile"], walls = "wall" }]`,
+		"z.geojson": `{"type": "Feature", "properties": {"kind": "room", "style": "hut"},
+"geometry": {"type": "Polygon", "coordinates": [[[0, 0], [16, 0], [16, 16], [0, 16]]]}}`,
+	}.Box("tile", "0.8 0 0", [3]float64{0, 0, 0}, [3]float64{16, 0.1, 16}).Box("wall", "0 0 0.8", [3]float64{0, 0, 0}, [3]float64{4, 3, 0.4}).Build(t)
+	picture := bare(t, b, 200, preview.Options{})
+	// The floor is one tile, so it has one colour from its middle to the sunny wall.
+	for x, middle := 81, picture.RGBAAt(80, 80); x < 155; x++ {
+		if got, before := picture.RGBAAt(x, 80), picture.RGBAAt(x-1, 80); !Red(middle) || max(got.R, before.R)-min(got.R, before.R) > 4 {
+			t.Fatalf("the floor goes from %v to %v at column %d", before, got, x)
+		}
+	}
+}

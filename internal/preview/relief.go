@@ -33,7 +33,7 @@ func (s *scene) probes() (sunward, around []probe) {
 }
 
 // relieve gives the canopy its depth: it darkens crowns where higher ones hide the sun or the sky.
-// The baked shadow cannot, since it is the ground's.
+// The baked shadow cannot, since it is the ground's. Floors are left out: on a flat one, each probe would draw a copy of the walls.
 func (s *scene) relieve(bounds image.Rectangle, sunward, around []probe) {
 	var sunless, skyless [tileSide]float32
 	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {

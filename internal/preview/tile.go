@@ -21,6 +21,7 @@ type pixel struct {
 	facing float32 // see tile.facing
 	height float32
 	cover  float32 // the share that figures cover
+	laid   float32 // the part of cover that is pieces of rows and rooms
 }
 
 // tile is a worker's piece of the picture.
@@ -56,7 +57,7 @@ func (t *tile) draw(ctx context.Context, bounds image.Rectangle) error {
 		for column, p := range t.pixels[row*bounds.Dx():][:bounds.Dx()] {
 			ink, at := p.color.Ink(), (bounds.Min.Y+row)*t.Rect.Dx()+bounds.Min.X+column
 			*(*[4]uint8)(t.Pix[4*at:]) = [4]uint8{ink.R, ink.G, ink.B, 255}
-			t.heights[at], t.raised[at] = p.height, uint8(geom.Clamp(p.cover, 0, 1)*255)
+			t.heights[at], t.raised[at] = p.height, uint8(geom.Clamp(p.cover-p.laid, 0, 1)*255)
 		}
 	}
 	return nil
@@ -132,7 +133,7 @@ func (t *tile) drawLayer(ctx context.Context, layer *built.Layer) error {
 			case side < speckSide:
 				t.addSpeck(at, s, layer, plant)
 			default:
-				t.addFigure(figure{sprite: s, place: p.Transform(plant), tint: t.tint(layer, plant), id: plant.ID, manual: manual})
+				t.addFigure(figure{sprite: s, place: p.Transform(plant), tint: t.tint(layer, plant), id: plant.ID, manual: manual, laid: plant.Origin == patch.Row})
 			}
 		}
 		return ctx.Err()
