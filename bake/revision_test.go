@@ -1,0 +1,53 @@
+package bake
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/meshops"
+	"github.com/scatter/scatter/internal/testenv"
+	"github.com/scatter/scatter/level"
+)
+
+// A build reuses what an older scatter of the same revision made, so within a revision nothing may change.
+// Pictures count by their pixels, since a new Go may compress them differently.
+func TestBytesAreThoseOfThisRevision(t *testing.T) {
+	t.Parallel()
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	lvl, _, err := level.Load(testenv.Root("testdata/level-v1"), level.Options{})
+	check(err)
+	dir := t.TempDir()
+	_, err = Build(t.Context(), lvl, Options{Out: dir})
+	check(err)
+	b, err := built.Open(dir)
+	check(err)
+	shade, err := b.Shadow(b.Bounds())
+	check(err)
+	k := newKey().bytes(shade.Pix)
+	for _, layer := range b.Layers {
+		for _, region := range b.Regions {
+			k.add(b.Part(region, layer).File, b.Part(region, layer).Tallies)
+		}
+		for _, kind := range layer.Kinds {
+			low, err := b.Mesh(kind.Low)
+			check(err)
+			k.add(meshops.Digest(low))
+		}
+	}
+
+	path, prefix := testenv.Root("testdata/revision.txt"), fmt.Sprintf("revision %d: ", revision)
+	stored, _ := os.ReadFile(path)
+	if got := prefix + k.String() + "\n"; testenv.Update() && !strings.HasPrefix(string(stored), prefix) {
+		check(os.WriteFile(path, []byte(got), 0o644))
+	} else if got != string(stored) {
+		t.Errorf("got %q, want %q: raise revision in keys.go, then run the tests with SCATTER_UPDATE=1", got, stored)
+	}
+}
