@@ -139,7 +139,7 @@ func TestOrShiftedMatchesItsPlainTwin(t *testing.T) {
 		rows := r.Int(8) * 2
 		fast := make([]uint64, 3*rows+1)
 		for i := range fast {
-			fast[i] = r.Uint64() & r.Uint64()
+			fast[i] = r.Uint64()
 		}
 		plain := slices.Clone(fast)
 		orShifted(fast[rows:][:rows], fast[2*rows:][:rows], fast[:rows], shift)
