@@ -53,7 +53,7 @@ func (l *loader) layerLimits(layer *world.Layer, zones []world.Zone) (refusals d
 	if spots.zone != nil {
 		blame.spots, advice = spots.zone.Pos, "lower this zone's factor; where zones overlap, their factors multiply"
 	}
-	perCell := min(spots.peak*min(cell, w.SizeX)*min(cell, w.SizeZ), spots.total)
+	perCell := spots.mostInCell(min(cell, w.SizeX), min(cell, w.SizeZ))
 	switch cells := math.Ceil(w.SizeX/cell) * math.Ceil(w.SizeZ/cell); {
 	case len(layer.Entries) > maxEntries:
 		refusals.Errorf(layer.Script, "the script has %d plants, past the limit of %d; remove some", len(layer.Entries), maxEntries)
@@ -66,6 +66,8 @@ func (l *loader) layerLimits(layer *world.Layer, zones []world.Zone) (refusals d
 		refusals.Errorf(blame.spots, "the %s tries %.3g spots, past the limit of 10^10 in a layer; %s", layer.Name, spots.total, advice)
 	case perCell > maxSpotsPerCell:
 		refusals.Errorf(blame.cells, "one cell of the %s tries %.3g spots, past the limit of 10^8; set a smaller cell_size", layer.Name, perCell)
+	default:
+		return checkCrowding(w, layer, zones)
 	}
 	return refusals
 }
@@ -74,6 +76,17 @@ func (l *loader) layerLimits(layer *world.Layer, zones []world.Zone) (refusals d
 type spotCount struct {
 	peak, total float64     // the most per m², and in all
 	zone        *world.Zone // the strongest at the peak, or nil
+	base        float64     // per m², away from the boosts
+	boosts      []*boost
+}
+
+// mostInCell bounds the spots in a cell of these sides. A small zone raises only a small part of it to the peak.
+func (s spotCount) mostInCell(sideX, sideZ float64) float64 {
+	area, boosted := float64(sideX*sideZ), 0.0
+	for _, b := range s.boosts {
+		boosted += float64(min(b.bounds.X1-b.bounds.X0, sideX) * min(b.bounds.Z1-b.bounds.Z0, sideZ))
+	}
+	return min(float64(s.base*area)+float64((s.peak-s.base)*min(boosted, area)), s.total)
 }
 
 // spotCounter halves the level again and again where zones might pass a limit, and reads the rate at each part's middle.
@@ -99,19 +112,34 @@ type boost struct {
 	points  int
 }
 
+func findBoosts(layer *world.Layer, zones []world.Zone) (boosts []*boost) {
+	for i := range zones {
+		if z := &zones[i]; z.Kind == world.DensityZone && z.Factor > 1 && (z.Layer == "" || z.Layer == layer.Name) {
+			boosts = append(boosts, &boost{z, spatial.NewOutline(z.Geometry, z.Radius+float64(z.Width/2)), zoneBounds(z), countPoints(z.Geometry)})
+		}
+	}
+	return boosts
+}
+
+// strongest returns the zone with the largest factor, or nil.
+func strongest(boosts []*boost) (zone *world.Zone) {
+	for _, b := range boosts {
+		if zone == nil || b.Factor > zone.Factor {
+			zone = b.Zone
+		}
+	}
+	return zone
+}
+
 func countSpots(w *world.World, layer *world.Layer, zones []world.Zone) spotCount {
 	area := float64(w.SizeX * w.SizeZ)
 	if layer.Sampler == world.Classic { // it tries one stream of spots for all plants, and reads no zones
-		return spotCount{peak: layer.Density, total: layer.Density * area}
+		return spotCount{peak: layer.Density, total: layer.Density * area, base: layer.Density}
 	}
 	c := spotCounter{species: speciesRates(layer), work: workBudget}
 	c.harmless = min(maxSpotsPerM2, maxSpotsPerLayer/area)
-	var boosts []boost
-	for i := range zones {
-		if z := &zones[i]; z.Kind == world.DensityZone && z.Factor > 1 && (z.Layer == "" || z.Layer == layer.Name) {
-			boosts = append(boosts, boost{z, spatial.NewOutline(z.Geometry, zoneReach(z)-z.Falloff), zoneBounds(z), countPoints(z.Geometry)})
-		}
-	}
+	boosts := findBoosts(layer, zones)
+	c.base, c.boosts = c.rate(nil), boosts
 	c.visit(w.Bounds(), boosts, 0)
 	c.work = workBudget
 	for i := 0; i < len(boosts) && c.work > 0; i++ { // a zone may be too thin for any part's middle to lie in it
@@ -138,10 +166,10 @@ func speciesRates(layer *world.Layer) (rates []speciesRate) {
 	return rates
 }
 
-func (c *spotCounter) visit(r geom.Rect, boosts []boost, depth int) {
+func (c *spotCounter) visit(r geom.Rect, boosts []*boost, depth int) {
 	const evenDepth, finestDepth = 6, 18
 	middle := orb.Point{geom.Lerp(r.X0, r.X1, 0.5), geom.Lerp(r.Z0, r.Z1, 0.5)}
-	var near, over []boost
+	var near, over []*boost
 	for _, b := range boosts {
 		if c.work--; b.bounds.Touches(r) {
 			c.work -= b.points
@@ -167,21 +195,16 @@ func (c *spotCounter) visit(r geom.Rect, boosts []boost, depth int) {
 }
 
 // sample is rate, for boosts that really overlap somewhere.
-func (c *spotCounter) sample(boosts []boost) float64 {
+func (c *spotCounter) sample(boosts []*boost) float64 {
 	rate := c.rate(boosts)
 	if rate > c.peak {
-		c.peak, c.zone = rate, nil
-		for _, b := range boosts {
-			if c.zone == nil || b.Factor > c.zone.Factor {
-				c.zone = b.Zone
-			}
-		}
+		c.peak, c.zone = rate, strongest(boosts)
 	}
 	return rate
 }
 
 // rate returns the spots per m² where all the boosts overlap.
-func (c *spotCounter) rate(boosts []boost) (sum float64) {
+func (c *spotCounter) rate(boosts []*boost) (sum float64) {
 	for _, species := range c.species {
 		rate := species.rate
 		for _, b := range boosts {

@@ -52,8 +52,11 @@ func TestDensityZonesCountTowardTheLimits(t *testing.T) {
 	disc := func(x, radius, factor float64, more string) string {
 		return feature(fmt.Sprintf(`"kind": "density", "radius": %g, "factor": %g%s`, radius, factor, more), "Point", fmt.Sprintf("[%g, 777]", x))
 	}
-	var apart, diagonals []string
+	var apart, diagonals, huddled, slivers, hairlines []string
 	for i := range 100 {
+		huddled = append(huddled, disc(500+0.1*float64(i), 0.01, 3, ""))
+		slivers = append(slivers, feature(`"kind": "density", "factor": 1000`, "Polygon", "[[[1, 1.3], [9000, 5000], [9000, 5000.0001], [1, 1.3]]]"))
+		hairlines = append(hairlines, feature(`"kind": "density", "width": 0.01, "factor": 9000`, "LineString", fmt.Sprintf("[[0, %d], [19000, %[1]d]]", 100*i+3)))
 		apart = append(apart, disc(float64(100*i), 40, 50, ""))
 		diagonals = append(diagonals, feature(`"kind": "density", "width": 9, "factor": 3`, "LineString", fmt.Sprintf("[[%d, 0], [%d, 9000]]", 50*i, 9000+50*i)))
 	}
@@ -63,6 +66,14 @@ func TestDensityZonesCountTowardTheLimits(t *testing.T) {
 	}{
 		{apart, withinLimits},
 		{diagonals, withinLimits},
+		{[]string{disc(500, 2, 9000, "")}, withinLimits},
+		{[]string{disc(500, 100, 9000, "")}, "trees.toml:1:1: error: … set a smaller cell_size"},
+		{huddled[:9], withinLimits},
+		{huddled[:10], "z.geojson:2:1: error: 10 zones near x = 496, z = 768 … past the limit of 10^7"},
+		{slivers, "z.geojson:2:1: error: … past the limit of 10"},
+		{hairlines[:5], withinLimits},
+		{hairlines, "z.geojson:2:1: error: … past the limit of 2×10^10"},
+		{[]string{disc(500, 1, 40, `, "falloff": 10000`)}, withinLimits},
 		{[]string{disc(500, 0.01, 1e5, "")}, "z.geojson:2:1: error: … 100,000 spots per m²"},
 		{[]string{disc(500, 10, 1e5, `, "layer": "undergrowth"`)}, withinLimits},
 		{[]string{disc(500, 10, 101, ""), disc(515, 10, 102, "")}, "z.geojson:3:1: error: … 10,302 spots per m²"},
