@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,10 +44,9 @@ func (o *tomlOutput) script(layer *world.Layer) scriptTable {
 	if scale, cell := tidy(layer.Game.DensityScale), layer.ViewDistance/4; scale != 1 {
 		table.Density, table.PatchesPerCell = new(classic.SpotsPerCell*scale/(cell*cell)), 1
 	}
-	for index, material := range o.Materials {
-		for _, s := range o.shares(layer, index) {
-			plant := o.plant(s.entry)
-			plant.On, plant.Probability = []string{material.Name}, unless(1, s.probability)
+	for _, m := range o.mixes(layer) {
+		for _, plant := range m.plants {
+			plant.On = m.on
 			table.Plants = append(table.Plants, plant)
 		}
 	}
@@ -57,6 +57,29 @@ func (o *tomlOutput) script(layer *world.Layer) scriptTable {
 		}
 	}
 	return table
+}
+
+// mix is a list of plants, and the materials that grow exactly that list.
+type mix struct {
+	plants []plantTable
+	on     []string
+}
+
+func (o *tomlOutput) mixes(layer *world.Layer) (mixes []mix) {
+	for index, material := range o.Materials {
+		var plants []plantTable
+		for _, s := range o.shares(layer, index) {
+			plant := o.plant(s.entry)
+			plant.Probability = unless(1, s.probability)
+			plants = append(plants, plant)
+		}
+		if i := slices.IndexFunc(mixes, func(m mix) bool { return reflect.DeepEqual(m.plants, plants) }); i >= 0 {
+			mixes[i].on = append(mixes[i].on, material.Name)
+		} else {
+			mixes = append(mixes, mix{plants, []string{material.Name}})
+		}
+	}
+	return mixes
 }
 
 func (o *tomlOutput) plant(e *world.Entry) plantTable {
