@@ -5,13 +5,8 @@ package starter
 
 import (
 	"embed"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 
-	"github.com/scatter/scatter/internal/diag"
+	"github.com/scatter/scatter/internal/safefile"
 )
 
 //go:embed level
@@ -25,67 +20,15 @@ func Write(dir string) ([]string, error) {
 		return nil, err
 	}
 	var names []string
+	files := map[string][]byte{}
 	for _, entry := range entries {
 		names = append(names, entry.Name())
+		if files[entry.Name()], err = level.ReadFile("level/" + entry.Name()); err != nil {
+			return nil, err
+		}
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, diag.Errorf(diag.Pos{File: dir}, "cannot make the folder (%v); name another", cause(err))
-	}
-	if err := refuseTaken(dir, names); err != nil {
+	if err := safefile.CreateAll(dir, files); err != nil {
 		return nil, err
 	}
-	for i, name := range names {
-		if err := create(dir, name); err != nil {
-			for _, written := range names[:i] {
-				os.Remove(filepath.Join(dir, written))
-			}
-			return nil, diag.Errorf(diag.Pos{File: filepath.Join(dir, name)}, "cannot write the file (%v); check its folder and the free space", cause(err))
-		}
-	}
 	return names, nil
-}
-
-// refuseTaken ignores letter case, as a level does when it looks for its files.
-func refuseTaken(dir string, names []string) error {
-	present, err := os.ReadDir(dir)
-	if err != nil {
-		return diag.Errorf(diag.Pos{File: dir}, "cannot read the folder (%v); name another", cause(err))
-	}
-	var taken []string
-	for _, entry := range present {
-		for _, name := range names {
-			if strings.EqualFold(entry.Name(), name) {
-				taken = append(taken, entry.Name())
-			}
-		}
-	}
-	if len(taken) > 0 {
-		return diag.Errorf(diag.Pos{File: dir}, "the folder already has %s, and init never overwrites a file; name a new folder", strings.Join(taken, ", "))
-	}
-	return nil
-}
-
-func create(dir, name string) error {
-	data, err := level.ReadFile("level/" + name)
-	if err != nil {
-		return err
-	}
-	file, err := os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		os.Remove(file.Name())
-	}
-	return err
-}
-
-// cause drops the path from an error, since the diagnostic gives it.
-func cause(err error) error {
-	var pathError *fs.PathError
-	if errors.As(err, &pathError) {
-		return pathError.Err
-	}
-	return err
 }
