@@ -80,7 +80,6 @@ func (l *loader) readOBJ(text string) error {
 
 // readLists comes first, since a face may name a vertex below it.
 func (r *objReader) readLists(text string) error {
-	faces := 0
 	for s := range statements(r.path, text) {
 		var v [7]float32
 		var count int
@@ -98,8 +97,6 @@ func (r *objReader) readLists(text string) error {
 		case "vn":
 			v, _, err = s.numbers(3)
 			r.normals = append(r.normals, [3]float32(v[:3]))
-		case "f":
-			faces++
 		}
 		if err != nil {
 			return err
@@ -108,7 +105,6 @@ func (r *objReader) readLists(text string) error {
 			return placed(s.pos, errTooManyVertices)
 		}
 	}
-	r.reserve(min(3*faces, maxVertices+1)) // growing by steps would take as long as the reading
 	if r.colors != nil {
 		r.padColors()
 		linearizeVertexColors(r.colors)

@@ -1,11 +1,6 @@
 package mesh
 
-import (
-	"math/bits"
-	"slices"
-
-	"github.com/scatter/scatter/internal/geom"
-)
+import "github.com/scatter/scatter/internal/geom"
 
 // objCorner is a face's position, texture coordinate and normal, each counted from 1; 0 is none.
 type objCorner [3]int32
@@ -16,19 +11,13 @@ type cornerSet struct {
 	slots   []uint32    // an open hash table of vertices, counted from 1; its length is a power of two
 }
 
-// reserve makes room for a number of corners in all.
-func (s *cornerSet) reserve(count int) {
-	s.corners = slices.Grow(s.corners, count-len(s.corners))
-	s.slots = make([]uint32, 2<<bits.Len(uint(count)))
-	for v, known := range s.corners {
-		*s.slot(known) = uint32(v + 1)
-	}
-}
-
 // vertex returns the one vertex for a corner.
 func (s *cornerSet) vertex(corner objCorner) uint32 {
 	if 2*len(s.corners) >= len(s.slots) {
-		s.reserve(len(s.slots))
+		s.slots = make([]uint32, max(1024, 4*len(s.slots)))
+		for v, known := range s.corners {
+			*s.slot(known) = uint32(v + 1)
+		}
 	}
 	slot := s.slot(corner)
 	if *slot == 0 {
