@@ -34,6 +34,9 @@ func checkCrowding(w *world.World, layer *world.Layer, zones []world.Zone) (refu
 		return nil
 	}
 	c := spotCounter{species: speciesRates(layer), work: 10 * workBudget}
+	for i := range c.species { // the sampler multiplies the factors first, so no rate is so small that they may overflow
+		c.species[i].rate = max(c.species[i].rate, 1e-100)
+	}
 	tiles := geom.Rect{X1: math.Ceil(w.SizeX/tileSide) * tileSide, Z1: math.Ceil(w.SizeZ/tileSide) * tileSide}
 	harmless := min(maxDrawsPerM2, maxSpotsPerLayer/(tiles.X1*tiles.Z1))
 	side := float64(tileSide)
@@ -60,7 +63,7 @@ func checkCrowding(w *world.World, layer *world.Layer, zones []world.Zone) (refu
 			}
 		}
 		if len(parts) == 0 || c.work <= 0 {
-			return crowded(layer, worst, total)
+			return crowded(layer, worst)
 		}
 		squares = parts
 	}
@@ -95,17 +98,17 @@ func (c *spotCounter) square(x, z, side float64, tiles geom.Rect, boosts []*boos
 	return s
 }
 
-func crowded(layer *world.Layer, worst square, total float64) (refusals diag.List) {
+func crowded(layer *world.Layer, worst square) (refusals diag.List) {
 	pos := layer.Script
 	if zone := strongest(worst.near); zone != nil {
 		pos = zone.Pos
 	}
 	const advice = "density zones that come near one 16 m square cost as if they overlapped and filled it, so lower their factors, move them apart or draw them as one"
 	if worst.rate > maxDrawsPerM2 {
-		refusals.Errorf(pos, "%d zones near x = %s, z = %s make the %s draw %.3g spots in a square, past the limit of 10^7; %s",
-			len(worst.near), plain(worst.x), plain(worst.z), layer.Name, worst.rate*tileSide*tileSide, advice)
+		refusals.Errorf(pos, "near x = %s, z = %s, zones take the %s past the limit of 10^7 spots drawn in a square; %s",
+			plain(worst.x), plain(worst.z), layer.Name, advice)
 	} else {
-		refusals.Errorf(pos, "zones make the %s draw %.3g spots, past the limit of 2×10^10 in a layer; %s", layer.Name, total, advice)
+		refusals.Errorf(pos, "zones take the %s past the limit of 2×10^10 spots drawn in a layer; %s", layer.Name, advice)
 	}
 	return refusals
 }

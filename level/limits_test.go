@@ -69,7 +69,7 @@ func TestDensityZonesCountTowardTheLimits(t *testing.T) {
 		{[]string{disc(500, 2, 9000, "")}, withinLimits},
 		{[]string{disc(500, 100, 9000, "")}, "trees.toml:1:1: error: … set a smaller cell_size"},
 		{huddled[:9], withinLimits},
-		{huddled[:10], "z.geojson:2:1: error: 10 zones near x = 496, z = 768 … past the limit of 10^7"},
+		{huddled[:10], "z.geojson:2:1: error: near x = 496, z = 768, … past the limit of 10^7"},
 		{slivers, "z.geojson:2:1: error: … past the limit of 10"},
 		{hairlines[:5], withinLimits},
 		{hairlines, "z.geojson:2:1: error: … past the limit of 2×10^10"},
@@ -83,6 +83,8 @@ func TestDensityZonesCountTowardTheLimits(t *testing.T) {
 	} {
 		sized(20000, "density = 1\n"+plainPlant).and(files{"z.geojson": zonesOf(c.zones...)}).expect(t, c.want)
 	}
+	vast := disc(500, 10, 1e78, "")
+	sized(1000, "density = 1e-310\n"+plainPlant).and(files{"z.geojson": zonesOf(vast, vast, vast, vast)}).expect(t, "z.geojson:2:1: error: … limit of 10^7")
 }
 
 func TestLargeAndDeepFilesAreRefusedBeforeDecoding(t *testing.T) {
