@@ -2,9 +2,9 @@
 
 // Command bench runs scatter and its peers side by side, and prints the table of docs/performance.md.
 //
-//	go run -C bench . [speed] [scale] [valley] [large]
+//	go run ./bench [speed] [scale] [valley] [large]
 //
-// With no argument it runs all but large, which takes minutes and 15 GB of disk. It needs npm, and blender on PATH.
+// Run it in the project's folder. With no argument it runs all but large, which takes minutes and 15 GB of disk. It needs npm, and blender on PATH.
 package main
 
 import (
@@ -28,7 +28,7 @@ func main() {
 	check(err)
 	defer os.RemoveAll(dir)
 	b := &bench{dir, filepath.Join(dir, "scatter")}
-	run("go", "build", "-C", "..", "-o", b.scatter, "./cmd/scatter")
+	run("go", "build", "-o", b.scatter, "./cmd/scatter")
 
 	groups := map[string]func(){"speed": b.speed, "scale": b.scale, "valley": b.valley, "large": b.large}
 	if i := slices.IndexFunc(wanted, func(name string) bool { return groups[name] == nil }); i >= 0 {

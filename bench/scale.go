@@ -33,7 +33,7 @@ func (b *bench) scale() {
 }
 
 func (b *bench) valley() {
-	level, out := "../../shared/levels/valley", filepath.Join(b.dir, "out")
+	level, out := "../shared/levels/valley", filepath.Join(b.dir, "out")
 	if _, err := os.Stat(level); err != nil {
 		row("The valley", "skipped: it is not beside the project", "", "")
 		return

@@ -22,8 +22,8 @@ func (y yield) points(side float64) string {
 func (y yield) over(peer yield) string { return fmt.Sprintf("%.1f×", y.rate()/peer.rate()) }
 
 func (b *bench) speed() {
-	run("npm", "ci", "--no-audit", "--no-fund")
-	npm := peer("node", "peer.js", "1000")
+	run("npm", "ci", "--prefix", "bench", "--no-audit", "--no-fund")
+	npm := peer("node", "bench/peer.js", "1000")
 	row("Sampling 1000 m at 1 m: npm `fast-2d-poisson-disk-sampling`, `tries: 6`", npm.points(1000), "1×", "")
 	distribute := blender("distribute", "300")
 	row("the same on 300 m: Blender, Distribute Points on Faces", distribute.points(300), distribute.over(npm), "")
@@ -51,13 +51,13 @@ func peer(program string, args ...string) yield {
 }
 
 func blender(work, side string) yield {
-	return peer("blender", "--background", "--factory-startup", "--threads", "1", "--python", "peer.py", "--", work, side)
+	return peer("blender", "--background", "--factory-startup", "--threads", "1", "--python", "bench/peer.py", "--", work, side)
 }
 
 // goBenchmark charges a benchmark with all the CPU time of its process.
 func (b *bench) goBenchmark(pkg, name string, runs int, unit string) yield {
 	binary := filepath.Join(b.dir, name+".test")
-	run("go", "test", "-C", "..", "-c", "-o", binary, pkg)
+	run("go", "test", "-c", "-o", binary, pkg)
 	c := median(byCPU, func() cost {
 		return run(binary, "-test.run=^$", "-test.bench=^Benchmark"+name+"$", "-test.cpu=1", fmt.Sprintf("-test.benchtime=%dx", runs))
 	})
