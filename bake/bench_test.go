@@ -41,3 +41,13 @@ func BenchmarkValleyEdit(b *testing.B) {
 	}
 	b.ReportMetric(float64(regions)/float64(b.N), "regions/op")
 }
+
+// BenchmarkGrass is a whole build of one species at a spacing of 1 m, on one worker.
+func BenchmarkGrass(b *testing.B) {
+	w := worldtest.Flat(1500, 0)
+	w.Overgrowth, w.Undergrowth = nil, worldtest.Layer(world.Undergrowth, 6.7, worldtest.Entry("grass", 0.5))
+	w.Undergrowth.CellSize = 17.5
+	for b.Loop() {
+		build(b, w, bake.Options{Workers: 1})
+	}
+}
