@@ -179,7 +179,7 @@ func (g *growth) fillClassicCell(cell image.Point, placed []*placement) {
 func (g *growth) cost(entry int) int { return len(g.shapes[g.kindOf[entry]].Vertices) }
 
 func (g *growth) addAutomatic(entry int, x, z float64, scale, yaw float32) {
-	g.plants = slices.Grow(g.plants, 1)[:len(g.plants)+1]
+	g.plants = append(g.plants, patch.Plant{})
 	g.stand(&g.plants[len(g.plants)-1], g.ground, &g.offset, entry, x, z, scale, yaw)
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/scatter/scatter/patch"
 )
 
-// stand sets an automatic plant on the ground, leaning with the slope. Its colour comes later, with the shadow.
+// stand sets a new automatic plant on the ground, leaning with the slope. Its colour comes later, with the shadow.
 func (l *layer) stand(p *patch.Plant, ground *terrain.Terrain, offset *[3]float64, entry int, x, z float64, scale, yaw float32) {
 	shape := l.kindOf[entry]
 	k := &l.kinds[shape]
@@ -22,11 +22,11 @@ func (l *layer) stand(p *patch.Plant, ground *terrain.Terrain, offset *[3]float6
 	if k.SinkAuto {
 		y -= trunkGap(ground, x, z, k.TrunkRadius*float64(scale), leanX, leanZ)
 	}
-	id := k.species.At(x, z)
-	*p = patch.Plant{
-		ID: id, Position: [3]float32{float32(x - offset[0]), float32(y), float32(z - offset[2])},
-		Yaw: yaw, Scale: scale, Stretch: 1, Rotation: packRotation(geom.Lean(float64(yaw), up)), Shape: shape, Seed: uint8(id >> 56),
-	}
+	// Field by field: copying a struct that was just filled in stalls the CPU, and this runs for every blade of grass.
+	p.ID = k.species.At(x, z)
+	p.Position[0], p.Position[1], p.Position[2] = float32(x-offset[0]), float32(y), float32(z-offset[2])
+	p.Yaw, p.Scale, p.Stretch, p.Shape, p.Seed = yaw, scale, 1, shape, uint8(p.ID>>56)
+	p.Rotation[0], p.Rotation[1], p.Rotation[2], p.Rotation[3] = packRotation(geom.Lean(float64(yaw), up))
 }
 
 // placedPlant turns a placement into a plant. It keeps the rotation that it was given, whatever the slope.
@@ -39,10 +39,11 @@ func (l *layer) placedPlant(ground *terrain.Terrain, p *placement, offset [3]flo
 			y -= trunkGap(ground, p.X, p.Z, k.TrunkRadius*p.Scale, 0, 0)
 		}
 	}
+	qx, qy, qz, qw := packRotation(geom.Euler(p.Yaw, p.Pitch, p.Roll))
 	return patch.Plant{
 		ID: p.id, Position: [3]float32{float32(p.X - offset[0]), float32(y), float32(p.Z - offset[2])},
 		Yaw: float32(p.Yaw), Scale: float32(p.Scale), Stretch: float32(p.Stretch),
-		Rotation: packRotation(geom.Euler(p.Yaw, p.Pitch, p.Roll)), Shape: shape, Origin: patch.Origin(p.Origin), Seed: uint8(p.id >> 56),
+		Rotation: [4]int16{qx, qy, qz, qw}, Shape: shape, Origin: patch.Origin(p.Origin), Seed: uint8(p.id >> 56),
 	}
 }
 
@@ -59,7 +60,7 @@ func trunkGap(ground *terrain.Terrain, x, z, radius, leanX, leanZ float64) float
 	return gap
 }
 
-func packRotation(q geom.Quat) [4]int16 {
+func packRotation(q geom.Quat) (x, y, z, w int16) {
 	round := func(v float64) int16 { return int16(int32(float64(v*math.MaxInt16)+(1<<16+0.5)) - 1<<16) }
-	return [4]int16{round(q.X), round(q.Y), round(q.Z), round(q.W)}
+	return round(q.X), round(q.Y), round(q.Z), round(q.W)
 }

@@ -31,7 +31,11 @@ func (b *bench) speed() {
 	row("the same: **scatter**", ours.points(1000), "**"+ours.over(npm)+"**", "5×")
 
 	level := b.grassLevel(1500)
-	built := median(byCPU, func() cost { return b.cold(level, filepath.Join(b.dir, "out"), "--workers", "1") })
+	runs := 0
+	built := median(byCPU, func() cost {
+		runs++ // a folder each: just after files are deleted, ext4 is slow to make new ones
+		return b.cold(level, filepath.Join(b.dir, fmt.Sprint("grass", runs)), "--workers", "1")
+	})
 	whole := yield{plantsOf(built, "undergrowth"), built.cpu}
 	row("A whole grass build of 1500 m, `--workers 1`, colour and files included", whole.points(1500), "**"+whole.over(npm)+"**", "3×")
 

@@ -139,7 +139,7 @@ func (s *script) setModel(p *plant, high, low *mesh.Mesh, size build) {
 	if !v.Get("radius").Given() {
 		e.Radius = size.radius
 	}
-	if !v.Get("trunk_radius").Given() {
+	if !e.TrunkGiven {
 		e.TrunkRadius = size.trunk
 	}
 	s.checkEntry(e, s.layer, size, v.Get("low").Or(v.Get("mesh")).Pos())

@@ -46,6 +46,7 @@ func (s *script) readPlant(v document.Value) {
 		Altitude:    readRange(v.Get("altitude"), between(-1e9, 1e9), "[10, 200], the lowest and highest metres"),
 		Clump:       readClump(v.Get("clump")),
 		TrunkRadius: v.Get("trunk_radius").Number(0, distances),
+		TrunkGiven:  v.Get("trunk_radius").Given(),
 		Pos:         v.Pos(),
 	}
 	e.Sink, e.SinkAuto = readSink(v.Get("sink"))

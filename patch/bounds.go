@@ -26,24 +26,21 @@ func bounds(cylinders []cylinder, plants []Plant) (low, high [3]float32) {
 	for i := range plants {
 		p := &plants[i]
 		c := &cylinders[p.Shape]
-		var m matrix
-		m.set(p.Rotation)
+		x, y, z, w := int64(p.Rotation[0]), int64(p.Rotation[1]), int64(p.Rotation[2]), int64(p.Rotation[3])
+		ups, s := [3]int64{2 * (x*y - w*z), w*w - x*x + y*y - z*z, 2 * (y*z + w*x)}, 1/float32(x*x+y*y+z*z+w*w)
 		middle, halfHeight, radius := c.middle*p.Scale, c.halfHeight*p.Scale, c.radius*p.Scale
 		if p.Stretch > 1 {
 			radius *= p.Stretch
 		}
 		for axis := range 3 {
-			up := m[axis][1]
-			across := float32(math.Sqrt(math.Abs(float64(1.000001 - float32(up*up)))))
+			up := float32(ups[axis]) * s
+			across := float32(math.Sqrt(float64(abs(1.000001 - float32(up*up)))))
 			centre := p.Position[axis] + float32(middle*up)
-			reach := float32(halfHeight*float32(math.Abs(float64(up)))) + float32(radius*across) + slack
-			if centre-reach < low[axis] {
-				low[axis] = centre - reach
-			}
-			if centre+reach > high[axis] {
-				high[axis] = centre + reach
-			}
+			reach := float32(halfHeight*abs(up)) + float32(radius*across) + slack
+			low[axis], high[axis] = min(low[axis], centre-reach), max(high[axis], centre+reach)
 		}
 	}
 	return low, high
 }
+
+func abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }

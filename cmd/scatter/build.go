@@ -11,6 +11,7 @@ import (
 
 	"github.com/scatter/scatter/bake"
 	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/diag"
 )
 
@@ -68,7 +69,7 @@ A build that fails or is killed leaves the last one as it was.`,
 			Diagnostics diag.List `json:"diagnostics"`
 		}{result, append(append(diag.List{}, problems...), result.Warnings...)}, func(w io.Writer) {
 			printSummary(w, &result.Summary)
-			fmt.Fprintf(w, "\nWrote %s: %d regions built, %d reused.\n", options.Out, result.Regions.Built, result.Regions.Reused)
+			fmt.Fprintf(w, "\nWrote %s: %s built, %d reused.\n", options.Out, chart.Counted(result.Regions.Built, "region"), result.Regions.Reused)
 			printPreviewPath(w, options)
 		})
 	}

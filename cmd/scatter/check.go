@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scatter/scatter/internal/art"
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/world"
 )
@@ -113,12 +114,5 @@ func (r *checkResult) print(out io.Writer) {
 		fmt.Fprintln(out, "No problems.")
 		return
 	}
-	fmt.Fprintf(out, "%s, %s.\n", counted(r.Errors, "error"), counted(r.Warnings, "warning"))
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
+	fmt.Fprintf(out, "%s, %s.\n", chart.Counted(r.Errors, "error"), chart.Counted(r.Warnings, "warning"))
 }

@@ -91,6 +91,6 @@ func printDiff(out io.Writer, r *diff.Result) {
 		fmt.Fprintf(table, "%s\t%.9g,%.9g,%.9g,%.9g\t%11s%12s%12s\n", p.Name, p.Area[0], p.Area[1], p.Area[2], p.Area[3], n(p.Added), n(p.Removed), n(p.Changed))
 	}
 	if more := len(r.Places) - listedPlaces; more > 0 {
-		fmt.Fprintf(table, "and %s with fewer changes; --json lists them all\n", counted(more, "place"))
+		fmt.Fprintf(table, "and %s with fewer changes; --json lists them all\n", chart.Counted(more, "place"))
 	}
 }

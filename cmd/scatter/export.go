@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/export"
 	"github.com/scatter/scatter/internal/world"
@@ -86,11 +87,11 @@ func runExport(cmd *cobra.Command, dir string, o export.Options) error {
 	return printResult(cmd, result, func(out io.Writer) {
 		fmt.Fprintf(out, "Wrote %s", diag.Printable(o.Path))
 		if sides := len(result.Files) - 1; sides > 0 {
-			fmt.Fprintf(out, " and %s beside it", counted(sides, "file"))
+			fmt.Fprintf(out, " and %s beside it", chart.Counted(sides, "file"))
 		}
 		fmt.Fprintf(out, ", %.1f MB\n", float64(result.Bytes)/1e6)
 		for _, name := range slices.Sorted(maps.Keys(result.Layers)) {
-			fmt.Fprintf(out, "  %-12s %s\n", diag.Printable(name), counted(result.Layers[name].Plants, "plant"))
+			fmt.Fprintf(out, "  %-12s %s\n", diag.Printable(name), chart.Counted(result.Layers[name].Plants, "plant"))
 		}
 	})
 }

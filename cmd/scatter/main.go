@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +26,11 @@ func main() { os.Exit(run()) }
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
+	context.AfterFunc(ctx, func() {
+		// A second interrupt ends the program at once, and so does a long step: whatever we write survives being killed.
+		stop()
+		time.AfterFunc(3*time.Second, func() { os.Exit(exitFailed) })
+	})
 
 	root := &cobra.Command{
 		Use:   "scatter",

@@ -21,11 +21,11 @@ func printSummary(w io.Writer, s *bake.Summary) {
 	fmt.Fprintln(w)
 	for _, name := range slices.Sorted(maps.Keys(s.Layers)) {
 		l := s.Layers[name]
-		fmt.Fprintf(w, "\n%s: %s plants (%s manual", name, chart.Count(l.Plants), chart.Count(l.Manual))
+		fmt.Fprintf(w, "\n%s: %s (%s manual", name, chart.Counted(l.Plants, "plant"), chart.Count(l.Manual))
 		if l.Pieces > 0 {
 			fmt.Fprintf(w, ", %s in rows and rooms", chart.Count(l.Pieces))
 		}
-		fmt.Fprintf(w, ") in %s patches of up to %d vertices; cells of %.4g m\n", chart.Count(l.Patches), l.MaxVertices, l.CellSize)
+		fmt.Fprintf(w, ") in %s of up to %d vertices; cells of %.4g m\n", chart.Counted(l.Patches, "patch"), l.MaxVertices, l.CellSize)
 		printSpecies(w, l.Species)
 		if l.Thinned > 0 && l.Sampler == "classic" {
 			fmt.Fprintf(w, "  %s cells ran out of vertices. To get more plants, use smaller low meshes or a shorter view distance.\n", chart.Count(l.Thinned))

@@ -126,7 +126,7 @@ func (s *survey) checkCost() {
 		return "limit " + chart.Count(n)
 	}
 	s.report.conclude(CostCheck, findings, fmt.Sprintf("at most %s (%s) at %s, and %s vertices (%s) at %s",
-		counted(cost.DrawCalls.Count, "draw call"), limit(s.Audit.MaxDrawCalls), cost.DrawCalls, chart.Count(cost.Vertices.Count), limit(s.Audit.MaxVertices), cost.Vertices))
+		chart.Counted(cost.DrawCalls.Count, "draw call"), limit(s.Audit.MaxDrawCalls), cost.DrawCalls, chart.Count(cost.Vertices.Count), limit(s.Audit.MaxVertices), cost.Vertices))
 }
 
 func dearest(p point, counts []int) View {
@@ -151,5 +151,5 @@ func overBudget(all []View, worst View, what, key string, limit int, advice stri
 		}
 	}
 	return []Finding{{Severity: diag.Error, At: worst.At, Message: fmt.Sprintf("a camera at %s has %s %s in view, past %s = %d, as %s of %s do in some direction; %s",
-		worst, chart.Count(worst.Count), what, key, limit, chart.Count(over), counted(len(all), "camera"), advice)}}
+		worst, chart.Count(worst.Count), what, key, limit, chart.Count(over), chart.Counted(len(all), "camera"), advice)}}
 }

@@ -137,7 +137,7 @@ func (s *survey) grassFindings(watchers []point) (findings []Finding) {
 			f.Message += fmt.Sprintf(", because grass is drawn only to %g m; thin the grass, screen it with trees, or raise its view_distance", s.Undergrowth.ViewDistance)
 		}
 		if more := len(stretches) - mostGrassFindings; n == mostGrassFindings-1 && more > 0 {
-			f.Message += fmt.Sprintf(" (the grass map shows %s)", counted(more, "smaller place"))
+			f.Message += fmt.Sprintf(" (the grass map shows %s)", chart.Counted(more, "smaller place"))
 		}
 		findings = append(findings, f)
 	}

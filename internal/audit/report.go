@@ -145,7 +145,7 @@ func (r *Report) Verdict() string {
 	if r.Errors > 0 {
 		verb = "fails"
 	}
-	return fmt.Sprintf("The level %s, with %s and %s.", verb, counted(r.Errors, "error"), counted(r.Warnings, "warning"))
+	return fmt.Sprintf("The level %s, with %s and %s.", verb, chart.Counted(r.Errors, "error"), chart.Counted(r.Warnings, "warning"))
 }
 
 // conclude adds a check's findings and its outcome.
@@ -170,13 +170,6 @@ func (r *Report) skip(check Check, why string) {
 
 // percent rounds down, so that a share just under a limit does not read as the limit.
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", math.Floor(share*100+1e-9)) }
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return chart.Count(n) + " " + noun + "s"
-}
 
 // listed joins the first few items, and counts the rest.
 func listed(items []string) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/convex"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/geom"
@@ -46,9 +47,9 @@ func (s *survey) checkRoutes() {
 			open++
 		}
 	}
-	summary := fmt.Sprintf("%d of %s open", open, counted(len(zones), "route"))
+	summary := fmt.Sprintf("%d of %s open", open, chart.Counted(len(zones), "route"))
 	if len(findings) > 0 {
-		summary += ", with " + counted(len(findings), "blocked place")
+		summary += ", with " + chart.Counted(len(findings), "blocked place")
 	}
 	s.report.conclude(RouteCheck, findings, summary)
 }

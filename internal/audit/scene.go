@@ -103,10 +103,6 @@ func loadScene(ctx context.Context, w *world.World, b *built.Build) (*scene, err
 	if b.Shard != nil {
 		return nil, diag.Errorf(diag.Pos{File: b.Dir}, "this is one shard of a build; merge the shards first")
 	}
-	stated, err := statedTrunks(w.Undergrowth)
-	if err != nil {
-		return nil, err
-	}
 	sc, shapes := newScene(w), map[*mesh.Mesh]*shape{}
 	shapeOf := func(m *mesh.Mesh) *shape {
 		if shapes[m] == nil {
@@ -129,7 +125,9 @@ func loadScene(ctx context.Context, w *world.World, b *built.Build) (*scene, err
 				}
 			}
 			kinds[i] = newKind(layer, &k, shapeOf(high))
-			kinds[i].trunkStated = stated[trunk{k.Name, k.TrunkRadius}]
+			kinds[i].trunkStated = w.Undergrowth != nil && slices.ContainsFunc(w.Undergrowth.Entries, func(e world.Entry) bool {
+				return e.TrunkGiven && e.Name == k.Name && e.TrunkRadius == k.TrunkRadius
+			})
 		}
 		watched := sc.watchedGround()
 		err := b.Patches(layer, built.Everywhere, func(p *built.Patch) error {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/convex"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/geom"
@@ -58,7 +59,7 @@ func (s *survey) checkFlags() {
 	}
 	least := slices.MinFunc(s.report.Flags, func(a, b Flag) int { return cmp.Compare(a.Visible, b.Visible) })
 	s.report.conclude(FlagCheck, findings, fmt.Sprintf("%d of %s seen well enough; the least seen is %q, from %s of the ground nearby",
-		len(s.flags)-len(findings), counted(len(s.flags), "flag"), least.Name, percent(least.Visible)))
+		len(s.flags)-len(findings), chart.Counted(len(s.flags), "flag"), least.Name, percent(least.Visible)))
 }
 
 func (s *survey) viewFlag(zone *world.Zone) *flagView {
@@ -138,7 +139,7 @@ func (s *survey) checkSightlines() {
 		s.report.skip(SightlineCheck, "the level has no sightline")
 		return
 	}
-	s.report.conclude(SightlineCheck, findings, fmt.Sprintf("%d of %s as wanted", len(s.sightlines)-len(findings), counted(len(s.sightlines), "sightline")))
+	s.report.conclude(SightlineCheck, findings, fmt.Sprintf("%d of %s as wanted", len(s.sightlines)-len(findings), chart.Counted(len(s.sightlines), "sightline")))
 }
 
 func (s *survey) wrongSightline(l *sightline) Finding {

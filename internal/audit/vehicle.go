@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/world"
 )
@@ -65,7 +66,7 @@ func (s *survey) checkVehicles() {
 func (v *Vehicle) summary(flags int) string {
 	text := fmt.Sprintf("%q reaches ", v.Name)
 	if flags > 0 {
-		text += fmt.Sprintf("%d of %s and ", flags-len(v.CutOff), counted(flags, "flag"))
+		text += fmt.Sprintf("%d of %s and ", flags-len(v.CutOff), chart.Counted(flags, "flag"))
 	}
 	text += percent(v.Reach) + " of the dry ground"
 	if len(v.Drives) > 0 {

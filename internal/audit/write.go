@@ -40,7 +40,7 @@ type picture struct{ png, jpeg bytes.Buffer }
 //go:embed report.html
 var pageSource string
 
-var page = template.Must(template.New(PageName).Funcs(template.FuncMap{"percent": percent, "counted": counted}).Parse(pageSource))
+var page = template.Must(template.New(PageName).Funcs(template.FuncMap{"percent": percent, "counted": chart.Counted}).Parse(pageSource))
 
 // explanations say what each check is for, to a reader who has not seen the docs.
 var explanations = map[Check]struct{ Title, Question string }{

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/scatter/scatter/internal/geom"
 )
@@ -96,6 +97,18 @@ func Count(n int) string {
 		digits = slices.Insert(digits, i, ',')
 	}
 	return string(digits)
+}
+
+// Counted spells a count of a regular noun: 1 patch, 1,200 patches.
+func Counted(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return Count(n) + " " + noun
 }
 
 // Ramp returns the colour for an amount from 0 to 1. It gets lighter all the way, so it reads in any colour vision.

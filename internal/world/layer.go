@@ -66,6 +66,7 @@ type Entry struct {
 	Altitude           *Range // nil for anywhere above the water
 	Clump              *Clump
 	TrunkRadius        float64 // at scale 1
+	TrunkGiven         bool    // by the script, and not measured
 	Game               GameEntry
 
 	Pos diag.Pos
