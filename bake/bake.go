@@ -8,18 +8,17 @@
 package bake
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"image/png"
 	"runtime"
 	"slices"
 
 	"github.com/scatter/scatter/internal/built"
 	"github.com/scatter/scatter/internal/layout"
 	"github.com/scatter/scatter/internal/outdir"
+	"github.com/scatter/scatter/internal/pngchunk"
 	"github.com/scatter/scatter/internal/preview"
 	"github.com/scatter/scatter/internal/world"
 	"github.com/scatter/scatter/level"
@@ -135,19 +134,17 @@ func openOut(ctx context.Context, o Options) (*outdir.Dir, error) {
 }
 
 func commit(ctx context.Context, dir *outdir.Dir, m *built.Manifest, o Options) error {
-	var encoded bytes.Buffer
+	var encoded []byte
 	if o.Preview {
 		o.Progress("preview", 0, 1)
 		picture, err := preview.TopDown(ctx, &built.Build{Manifest: m, Dir: dir.Path}, preview.Options{Workers: o.Workers})
 		if err != nil {
 			return err
 		}
-		if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture); err != nil {
-			return err
-		}
+		encoded = pngchunk.EncodeOpaque(picture)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return dir.Commit(m, encoded.Bytes())
+	return dir.Commit(m, encoded)
 }

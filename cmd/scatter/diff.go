@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scatter/scatter/internal/built"
 	"github.com/scatter/scatter/internal/chart"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/diff"
@@ -40,11 +41,11 @@ The exit status is 0 whether or not the builds differ.`,
 }
 
 func runDiff(cmd *cobra.Command, dirA, dirB string, f *pictureFlags) error {
-	before, err := openToDraw(cmd, dirA)
+	before, err := built.Open(dirA)
 	if err != nil {
 		return err
 	}
-	after, err := openToDraw(cmd, dirB)
+	after, err := built.Open(dirB)
 	if err != nil {
 		return err
 	}

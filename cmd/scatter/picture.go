@@ -66,17 +66,6 @@ func (f *pictureFlags) write(cmd *cobra.Command, picture image.Image) error {
 	return safefile.Write(f.path, encode)
 }
 
-// openToDraw opens a build, and warns if it is only a shard.
-func openToDraw(cmd *cobra.Command, dir string) (*built.Build, error) {
-	b, err := built.Open(dir)
-	if err == nil && b.Shard != nil {
-		var warnings diag.List
-		warnings.Warnf(diag.Pos{File: dir}, "this is shard %d of %d, so it lacks the others' plants; run scatter merge first", b.Shard.Index, b.Shard.Count)
-		printDiagnostics(cmd, warnings)
-	}
-	return b, err
-}
-
 // sizeValue is a --size flag. One number is a square.
 type sizeValue struct{ size *image.Point }
 

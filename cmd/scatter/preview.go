@@ -88,7 +88,7 @@ type previewResult struct {
 }
 
 func runPreview(cmd *cobra.Command, dir string, f *previewFlags) error {
-	b, err := openToDraw(cmd, dir)
+	b, err := built.Open(dir)
 	if err != nil {
 		return err
 	}

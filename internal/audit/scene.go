@@ -7,7 +7,6 @@ import (
 
 	"github.com/scatter/scatter/internal/built"
 	"github.com/scatter/scatter/internal/convex"
-	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/world"
 	"github.com/scatter/scatter/lod"
@@ -100,9 +99,6 @@ func (sc *scene) index() {
 }
 
 func loadScene(ctx context.Context, w *world.World, b *built.Build) (*scene, error) {
-	if b.Shard != nil {
-		return nil, diag.Errorf(diag.Pos{File: b.Dir}, "this is one shard of a build; merge the shards first")
-	}
 	sc, shapes := newScene(w), map[*mesh.Mesh]*shape{}
 	shapeOf := func(m *mesh.Mesh) *shape {
 		if shapes[m] == nil {

@@ -95,9 +95,6 @@ func (r *Result) addWarnings(b *built.Build, out *output) {
 	if plants == 0 {
 		r.Warnings.Warnf(pos, "the export holds no plants; check --layer and --area against the level, which is %g by %g m", b.Size[0], b.Size[1])
 	}
-	if b.Shard != nil {
-		r.Warnings.Warnf(pos, "this is only shard %d of %d; merge the shards to export the whole level", b.Shard.Index, b.Shard.Count)
-	}
 	if out.skippedSideFiles {
 		r.Warnings.Warnf(pos, "textures are separate files in this format, so standard output has none; name a file with -o to get them")
 	}

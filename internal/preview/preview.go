@@ -28,7 +28,7 @@ type Options struct {
 }
 
 // TopDown draws a build from above, with its legend and scale bar.
-func TopDown(ctx context.Context, b *built.Build, o Options) (image.Image, error) {
+func TopDown(ctx context.Context, b *built.Build, o Options) (*image.RGBA, error) {
 	m, keys, err := draw(ctx, b, o)
 	if err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ func draw(t testing.TB, b *built.Build, o preview.Options) *image.RGBA {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return picture.(*image.RGBA)
+	return picture
 }
 
 // bare draws with no legend, side pixels square.

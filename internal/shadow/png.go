@@ -1,20 +1,11 @@
 package shadow
 
 import (
-	"bytes"
-	"compress/zlib"
-	"encoding/binary"
 	"image"
 	"slices"
-	"sync"
 
 	"github.com/scatter/scatter/internal/pngchunk"
 )
-
-var compressors = sync.Pool{New: func() any {
-	w, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // fails only for a wrong level
-	return w
-}}
 
 // PNG returns part of a baked shadow as a 4-bit grey PNG, or nil if that part is all in the sun.
 // Package png cannot write that depth, which halves both the work and the file.
@@ -32,14 +23,5 @@ func PNG(shade *image.Gray, part image.Rectangle) []byte {
 	if !slices.ContainsFunc(rows, func(b byte) bool { return b != 0 }) {
 		return nil
 	}
-	var compressed bytes.Buffer
-	w := compressors.Get().(*zlib.Writer)
-	defer compressors.Put(w)
-	w.Reset(&compressed)
-	_, _ = w.Write(rows) // a bytes.Buffer cannot fail
-	_ = w.Close()
-
-	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(part.Dx())), uint32(part.Dy()))
-	data := pngchunk.Append([]byte(pngchunk.Signature), "IHDR", append(header, 4, 0, 0, 0, 0))
-	return pngchunk.Append(pngchunk.Append(data, "IDAT", compressed.Bytes()), "IEND", nil)
+	return pngchunk.Encode(part.Size(), pngchunk.Grey4, rows)
 }
