@@ -56,7 +56,7 @@ func TestEveryKeyOfAScript(t *testing.T) {
 	same(t, bare(layer.Entries[0]), world.Entry{
 		Name: "palm", On: 1 | 1<<6, Probability: 0.7, Radius: 3.5, ToEquals: 0.5, ToOthers: 0.25, NormalScale: 0.3,
 		Scale: world.Distribution{Kind: world.Uniform, A: 0.8, B: 1.2}, Yaw: world.Distribution{A: 90}, SinkAuto: true, Priority: -2,
-		Slope: &world.Range{Max: 35}, Altitude: &world.Range{Min: 10, Max: 200}, Clump: &world.Clump{Size: 60, Cover: 0.4},
+		Slope: &world.Range{Max: 35}, Altitude: &world.Range{Min: 10, Max: 200}, Clump: &world.Clump{Size: 60, Cover: 0.4}, TrunkGiven: true,
 	})
 }
 

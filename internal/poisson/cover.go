@@ -77,8 +77,9 @@ func (c *cover) fill(b box) {
 }
 
 // fence covers the rest of the tiles that open touches, so that their spots cost no more than any that is covered.
-func (c *cover) fence(open box) {
-	t := open.wholeTiles()
+// The ground outside last is fenced already.
+func (c *cover) fence(open, last box) {
+	t := open.wholeTiles().intersect(last.grow(1 << c.shift))
 	for _, side := range [4]box{{t.x0, t.z0, open.x0, t.z1}, {open.x1, t.z0, t.x1, t.z1}, {t.x0, t.z0, t.x1, open.z0}, {t.x0, open.z1, t.x1, t.z1}} {
 		c.fill(side)
 	}

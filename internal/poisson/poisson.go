@@ -108,7 +108,14 @@ func (k *kind) disc(x, z int32, scale float64) disc {
 }
 
 // radiusUnits is at least 1, so no two plants of a layer share a position, and so an id.
-func radiusUnits(r float64) int32 { return int32(geom.Clamp(math.Ceil(r), 1, 1<<27)) }
+func radiusUnits(r float64) int32 {
+	r = geom.Clamp(r, 1, 1<<27)
+	units := int32(r)
+	if float64(units) < r {
+		units++
+	}
+	return units
+}
 
 func toUnits(metres float64) int32 {
 	return int32(geom.Clamp(math.Round(metres*UnitsPerMetre), -(1 << 29), 1<<29))

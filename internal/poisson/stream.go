@@ -123,8 +123,11 @@ func (w *window) countSpots(s *stream, first, end int) int {
 	}
 	count := 0
 	if !part.empty() {
-		for i := first; i < end; i++ {
-			count += part.count(s.place(s.hash(i)))
+		// Counted from the part's corner, a place outside it wraps around to one that is too far.
+		x0, z0, width, height := uint64(part.x0), uint64(part.z0), uint64(part.x1-part.x0), uint64(part.z1-part.z0)
+		for state := s.key + uint64(first)*geom.Golden; first < end; first, state = first+1, state+geom.Golden {
+			hash := geom.Mix(state)
+			count += int(((hash-x0)&(tileUnits-1) - width) & ((hash>>tileBits-z0)&(tileUnits-1) - height) >> 63)
 		}
 	}
 	return count

@@ -33,6 +33,7 @@ func (w *window) settle(core, counted box, margin int64, buffer []Plant) (Result
 	step := margin * 3 / 10 * int64(min(len(w.rounds), mostSteps)) / int64(len(w.rounds))
 	outer := core.grow(margin + step*int64(len(w.rounds)-1)).intersect(w.bounds)
 	read := w.prepare(outer)
+	w.open = outer.wholeTiles()
 	for i, r := range w.rounds {
 		w.setOpen(core.grow(margin + step*int64(len(w.rounds)-1-i)))
 		w.spots = w.spots[:0]
@@ -113,8 +114,9 @@ func (w *window) addStreams(tile box) (spots float64) {
 }
 
 func (w *window) setOpen(area box) {
+	last := w.open
 	w.open = area.intersect(w.bounds)
-	w.cover.fence(w.open)
+	w.cover.fence(w.open, last)
 	// Nothing grows outside the level, so its edge brings no doubt.
 	far := w.bounds.grow(1 << 29)
 	w.safe = area.grow(-int64(w.widest))
