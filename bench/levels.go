@@ -29,20 +29,8 @@ func (b *bench) grassLevel(side int) string {
 
 // jungleLevel is rolling hills with forest and meadow. Its maps have a sample every 4 m.
 func (b *bench) jungleLevel(side int) string {
-	n := side / 4
-	var heights, materials []byte
-	for i := range n * n {
-		x, z := float64(i%n*4), float64(i/n*4)
-		height := 0.5 + 0.3*math.Sin(x/170)*math.Cos(z/230) + 0.1*math.Sin((x+2*z)/90)
-		heights = binary.LittleEndian.AppendUint16(heights, uint16(height*math.MaxUint16))
-		material := byte(2) // dryGrass
-		if math.Sin(x/70)+math.Sin((z-x)/110) > 0 {
-			material = 3 // juicyGrass
-		}
-		materials = append(materials, material)
-	}
-	return b.writeLevel(fmt.Sprint("jungle", side), map[string]string{
-		"height.r16": string(heights), "map.raw": string(materials), "placements.toml": "",
+	dir := b.writeLevel(fmt.Sprint("jungle", side), map[string]string{
+		"placements.toml": "",
 		"level.toml": fmt.Sprintf(`size = %d
 placements = "placements.toml"
 terrain = { heightmap = "height.r16", height_range = [0, 80] }
@@ -57,6 +45,34 @@ plant = [
 `,
 		"grass.toml": `plant = [{ name = "grass", mesh = "builtin:grass", scale = [0.8, 1.4] }]`,
 	})
+	writeMap(filepath.Join(dir, "height.r16"), side, func(row []byte, x, z float64) []byte {
+		height := 0.5 + 0.3*math.Sin(x/170)*math.Cos(z/230) + 0.1*math.Sin((x+2*z)/90)
+		return binary.LittleEndian.AppendUint16(row, uint16(height*math.MaxUint16))
+	})
+	writeMap(filepath.Join(dir, "map.raw"), side, func(row []byte, x, z float64) []byte {
+		const dryGrass, juicyGrass = 2, 3
+		if math.Sin(x/70)+math.Sin((z-x)/110) > 0 {
+			return append(row, juicyGrass)
+		}
+		return append(row, dryGrass)
+	})
+	return dir
+}
+
+// writeMap holds one row at a time: a child's peak memory is never reported as less than its parent's.
+func writeMap(path string, side int, add func(row []byte, x, z float64) []byte) {
+	file, err := os.Create(path)
+	check(err)
+	var row []byte
+	for z := range side / 4 {
+		row = row[:0]
+		for x := range side / 4 {
+			row = add(row, float64(x*4), float64(z*4))
+		}
+		_, err = file.Write(row)
+		check(err)
+	}
+	check(file.Close())
 }
 
 func placeTrees(level string, count int) {
