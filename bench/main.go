@@ -4,7 +4,7 @@
 //
 //	go run ./bench [speed] [scale] [valley] [large]
 //
-// Run it in the project's folder. With no argument it runs all but large, which takes minutes and 15 GB of disk. It needs npm, and blender on PATH.
+// Run it in the project's folder. With no argument it runs all but large, which takes minutes and 9 GB of disk. It needs npm, and blender on PATH.
 package main
 
 import (
