@@ -188,3 +188,27 @@ func TestPositionsAreExactAtTheFarCornerOfTheLargestLevel(t *testing.T) {
 		t.Errorf("%d plants", len(plants))
 	}
 }
+
+// A level that ends just past a region's edge leaves a sliver, which may own a cell and no texel, or neither.
+func TestEveryTexelAndCellBelongsToOneRegion(t *testing.T) {
+	forSeeds(t, 40, func(t *testing.T, r *geom.Random) {
+		w := worldtest.Flat(1, 0.01, worldtest.Entry("tree", 3))
+		w.Sun.Texel, w.Overgrowth.CellSize = r.Range(2, 8), r.Range(4, 30)
+		side := math.Round(150/w.Overgrowth.CellSize) * w.Overgrowth.CellSize
+		w.SizeX, w.SizeZ = side+r.Range(0, 4), r.Range(0.5, 330)
+		if r.Int(2) == 0 {
+			w.SizeX, w.SizeZ = w.SizeZ, w.SizeX
+		}
+		w.Terrain = terrain.Flat(w.SizeX, w.SizeZ)
+		w.Overgrowth.Placements = []world.Placement{worldtest.Manual(w, 0, w.SizeX-0.01, w.SizeZ-0.01)}
+		dir, result := build(t, w, bake.Options{})
+		b, texels := must(built.Open(dir)), 0
+		for _, region := range b.Regions {
+			texels += region.ShadowBounds().Dx() * region.ShadowBounds().Dy()
+		}
+		shade := must(b.Shadow(b.Bounds()))
+		if err := bake.Verify(t.Context(), dir); err != nil || texels != len(shade.Pix) || result.Layers[world.Overgrowth].Manual != 1 {
+			t.Errorf("%v; %d texels of %d; %+v", err, texels, len(shade.Pix), result.Layers)
+		}
+	})
+}

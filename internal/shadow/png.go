@@ -10,7 +10,7 @@ import (
 // PNG returns part of a baked shadow as a 4-bit grey PNG, or nil if that part is all in the sun.
 // Package png cannot write that depth, which halves both the work and the file.
 func PNG(shade *image.Gray, part image.Rectangle) []byte {
-	if shade == nil {
+	if shade == nil || part.Empty() {
 		return nil
 	}
 	stride := 1 + (part.Dx()+1)/2 // each row begins with its filter: none

@@ -164,3 +164,13 @@ func TestPNGOpensInPackagePNG(t *testing.T) {
 		}
 	}
 }
+
+// A sliver of a region can own a cell and no texel, and its empty part then lies outside what was baked.
+func TestAnEmptyPartHasNoPNG(t *testing.T) {
+	shade := &image.Gray{Pix: bytes.Repeat([]byte{255}, 12), Stride: 4, Rect: image.Rect(178, 0, 182, 3)}
+	for _, part := range []image.Rectangle{image.Rect(182, 0, 182, 9), image.Rect(170, 3, 190, 3)} {
+		if data := PNG(shade, part); data != nil {
+			t.Errorf("%v gives %d bytes", part, len(data))
+		}
+	}
+}
