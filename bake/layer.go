@@ -148,7 +148,7 @@ func (j *job) addPlacements(l *layer) {
 		spacing := geom.Around(p.X, p.Z, float64(k.Radius*max(k.ToEquals, k.ToOthers)*p.Scale)+0.01)
 		l.placed.Add(spacing.Union(geom.Around(x, z, 1e-3)), p)
 
-		if l.trees() || p.Origin == world.Row {
+		if l.casts(patch.Origin(p.Origin)) {
 			l.anyCasts = true
 			offset := [3]float64{p.X, 0, p.Z}
 			plant := l.placedPlant(j.world.Terrain, p, offset)

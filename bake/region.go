@@ -75,7 +75,8 @@ func (w *worker) buildRegion(place image.Point, old *built.Region) (*built.Regio
 	// Unchanged grass has no bearing on the shadow, so it is grown only if the files must be made.
 	waiting := slices.DeleteFunc(unchanged, func(i int) bool { return w.layers[i].anyCasts })
 	for i := range w.layers {
-		if w.growths[i].patches = nil; slices.Contains(waiting, i) {
+		if slices.Contains(waiting, i) {
+			w.growths[i].patches = w.growths[i].patches[:0] // they are the last region's
 			region.Parts[i] = old.Parts[i]
 		} else {
 			region.Parts[i] = w.grow(f, i)
@@ -142,14 +143,14 @@ func (f *frame) around(l *layer) geom.Rect {
 }
 
 // casts reports whether a plant casts a shadow, which it must then be told apart from.
-func (g *growth) casts(p *patch.Plant) bool { return g.trees() || p.Origin == patch.Row }
+func (l *layer) casts(origin patch.Origin) bool { return l.trees() || origin == patch.Row }
 
 func feetOf(growths []growth) []shadow.Foot {
 	var feet []shadow.Foot
 	for i := range growths {
 		g := &growths[i]
 		for _, p := range g.patches {
-			for j := 0; j < len(p.Plants) && g.casts(&p.Plants[j]); j++ { // pieces never share a patch with grass
+			for j := 0; j < len(p.Plants) && g.casts(p.Plants[j].Origin); j++ { // pieces never share a patch with grass
 				plant := &p.Plants[j]
 				feet = append(feet, shadow.Foot{At: geom.From32(plant.Position).Add(built.Vec(g.offset)), ID: g.shadowID(plant), Shade: &plant.Shade})
 			}
@@ -184,7 +185,7 @@ func (w *worker) colour(g *growth, shade *image.Gray) {
 		for i := range p.Plants {
 			plant := &p.Plants[i]
 			x, z := float64(plant.Position[0])+g.offset[0], float64(plant.Position[2])+g.offset[2]
-			if !g.casts(plant) {
+			if !g.casts(plant.Origin) {
 				plant.Shade = undergrowth.Shade(shade, sun.Texel, x, z)
 			}
 			if plant.Color = w.paint.At(x, z); plant.Shade != 0 {

@@ -39,17 +39,6 @@ func shiftIndices(dst, src []uint16, first uint16) int {
 	return len(src)
 }
 
-// matrix is a rotation, row by row.
-type matrix [3][3]float32
-
-func (m *matrix) set(q [4]int16) {
-	x, y, z, w := int64(q[0]), int64(q[1]), int64(q[2]), int64(q[3])
-	s := 1 / float32(x*x+y*y+z*z+w*w)
-	m[0] = [3]float32{float32(w*w+x*x-y*y-z*z) * s, float32(2*(x*y-w*z)) * s, float32(2*(x*z+w*y)) * s}
-	m[1] = [3]float32{float32(2*(x*y+w*z)) * s, float32(w*w-x*x+y*y-z*z) * s, float32(2*(y*z-w*x)) * s}
-	m[2] = [3]float32{float32(2*(x*z-w*y)) * s, float32(2*(y*z+w*x)) * s, float32(w*w-x*x-y*y+z*z) * s}
-}
-
 // pose is a plant in the form that places its vertices fastest. merge_amd64.s knows its layout.
 type pose struct {
 	axes     [3][4]float32 // where the rotation takes X, Y and Z
@@ -63,13 +52,17 @@ type pose struct {
 	seed uint32 // in the top byte
 }
 
+func (o *pose) setAxes(q [4]int16) {
+	x, y, z, w := int64(q[0]), int64(q[1]), int64(q[2]), int64(q[3])
+	s := 1 / float32(x*x+y*y+z*z+w*w)
+	o.axes[0] = [4]float32{float32(w*w+x*x-y*y-z*z) * s, float32(2*(x*y+w*z)) * s, float32(2*(x*z-w*y)) * s}
+	o.axes[1] = [4]float32{float32(2*(x*y-w*z)) * s, float32(w*w-x*x+y*y-z*z) * s, float32(2*(y*z+w*x)) * s}
+	o.axes[2] = [4]float32{float32(2*(x*z+w*y)) * s, float32(2*(y*z-w*x)) * s, float32(w*w-x*x-y*y+z*z) * s}
+}
+
 func placeVertices(dst []Vertex, src []ShapeVertex, p *Plant) {
-	var m matrix
-	m.set(p.Rotation)
 	var o pose
-	for axis := range o.axes {
-		o.axes[axis] = [4]float32{m[0][axis], m[1][axis], m[2][axis]}
-	}
+	o.setAxes(p.Rotation)
 	o.scale, o.position = [4]float32{p.Scale * p.Stretch, p.Scale, p.Scale}, [4]float32{p.Position[0], p.Position[1], p.Position[2]}
 	o.tail.color, o.tail.shade, o.tail.foot, o.seed = p.Color, p.Shade, p.Position, uint32(p.Seed)<<24
 	dst = dst[:len(src)]

@@ -25,7 +25,7 @@ func metres(units int32) float64 { return float64(float64(units) / UnitsPerMetre
 
 func (b box) empty() bool { return b.x0 >= b.x1 || b.z0 >= b.z1 }
 
-func (b box) contains(x, z int32) bool { return b.x0 <= x && x < b.x1 && b.z0 <= z && z < b.z1 }
+func (b box) contains(x, z int32) bool { return b.count(x, z) != 0 }
 
 // count is contains without a branch: 1 or 0.
 func (b *box) count(x, z int32) int { return int(uint32(^(x-b.x0)&(x-b.x1)&^(z-b.z0)&(z-b.z1)) >> 31) }

@@ -56,6 +56,7 @@ type Sampler struct {
 	manual spatial.Index[disc]
 	// Bounds on the spacing radii of automatic plants, in units.
 	narrowest, widest int32
+	towardManual      int32   // the widest toward a manual plant, which may be of a species that does not grow
 	classes           []int32 // the widest radius in each size class
 	mixed             bool    // more than one species grows
 	scratch           sync.Pool
@@ -147,6 +148,8 @@ func (p *Sampler) measure() {
 		}
 		k.class = uint8(len(p.classes) - 1)
 		p.classes[k.class] = p.widest
+		largest := k.disc(0, 0, site.LargestScale(k.Scale))
+		p.towardManual = max(p.towardManual, largest.radius())
 		d := k.disc(0, 0, site.SmallestScale(k.Scale))
 		if p.narrowest = min(p.narrowest, d.equals); p.mixed {
 			p.narrowest = min(p.narrowest, d.others)

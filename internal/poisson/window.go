@@ -65,14 +65,7 @@ func (w *window) prepare(outer box) box {
 		w.grids[i].reset(outer, widest, spots)
 	}
 
-	reach := int32(1)
-	for i := range w.kinds {
-		if k := &w.kinds[i]; k.grows() {
-			d := k.disc(0, 0, site.LargestScale(k.Scale))
-			reach = max(reach, d.radius())
-		}
-	}
-	manual := w.manual.Find(outer.grow(int64(reach) + 1).rect())
+	manual := w.manual.Find(outer.grow(int64(w.towardManual) + 1).rect())
 	widest := int32(1)
 	for i := range manual {
 		widest = max(widest, manual[i].radius())
@@ -81,7 +74,7 @@ func (w *window) prepare(outer box) box {
 	for i := range manual {
 		w.byHand.add(&manual[i], crowded)
 	}
-	return tiles.grow(int64(reach) + 1)
+	return tiles.grow(int64(w.towardManual) + 1)
 }
 
 // coverSpacing keeps the bitmap of a sparse layer from costing more than its spots.
