@@ -30,6 +30,11 @@ func (b box) contains(x, z int32) bool { return b.count(x, z) != 0 }
 // count is contains without a branch: 1 or 0.
 func (b *box) count(x, z int32) int { return int(uint32(^(x-b.x0)&(x-b.x1)&^(z-b.z0)&(z-b.z1)) >> 31) }
 
+// holds reports whether all within reach of a point, along each axis, is in b.
+func (b *box) holds(x, z, reach int32) bool {
+	return x-reach >= b.x0 && x+reach < b.x1 && z-reach >= b.z0 && z+reach < b.z1
+}
+
 func (b box) intersect(c box) box {
 	return box{max(b.x0, c.x0), max(b.z0, c.z0), min(b.x1, c.x1), min(b.z1, c.z1)}
 }

@@ -59,6 +59,7 @@ type Sampler struct {
 	towardManual      int32   // the widest toward a manual plant, which may be of a species that does not grow
 	classes           []int32 // the widest radius in each size class
 	mixed             bool    // more than one species grows
+	scaled            bool    // some entry has a range of scales
 	scratch           sync.Pool
 }
 
@@ -68,6 +69,8 @@ type kind struct {
 	species        uint16  // its name's place in the alphabet
 	equals, others float64 // spacing radii at scale 1, in units
 	class          uint8
+	leastScale     float32
+	least          disc // at that scale
 }
 
 // round is the spots of one priority with from ≤ rank < to.
@@ -105,7 +108,12 @@ func New(s *site.Site) *Sampler {
 func (k *kind) grows() bool { return k.Model != nil && k.On != 0 && k.Probability > 0 }
 
 func (k *kind) disc(x, z int32, scale float64) disc {
-	return disc{x: x, z: z, equals: radiusUnits(k.equals * scale), others: radiusUnits(k.others * scale), species: k.species}
+	equals, others := k.radii(scale)
+	return disc{x: x, z: z, equals: equals, others: others, species: k.species}
+}
+
+func (k *kind) radii(scale float64) (equals, others int32) {
+	return radiusUnits(k.equals * scale), radiusUnits(k.others * scale)
 }
 
 // radiusUnits is at least 1, so no two plants of a layer share a position, and so an id.
@@ -150,10 +158,9 @@ func (p *Sampler) measure() {
 		p.classes[k.class] = p.widest
 		largest := k.disc(0, 0, site.LargestScale(k.Scale))
 		p.towardManual = max(p.towardManual, largest.radius())
-		d := k.disc(0, 0, site.SmallestScale(k.Scale))
-		if p.narrowest = min(p.narrowest, d.equals); p.mixed {
-			p.narrowest = min(p.narrowest, d.others)
-		}
+		k.leastScale, k.least = float32(site.SmallestScale(k.Scale)), k.disc(0, 0, site.SmallestScale(k.Scale))
+		least, _ := k.least.radii(p.mixed)
+		p.narrowest, p.scaled = min(p.narrowest, least), p.scaled || k.Scale.Kind != world.Fixed
 	}
 }
 

@@ -132,34 +132,3 @@ func BenchmarkSample(b *testing.B) {
 	b.ReportMetric(float64(plants)/float64(b.N), "points/op")
 	b.ReportMetric(float64(plants)/float64(b.N)/size/size, "packing")
 }
-
-func TestOrShiftedMatchesItsPlainTwin(t *testing.T) {
-	r := geom.Random(1)
-	for shift := range uint(64) {
-		rows := r.Int(8) * 2
-		fast := make([]uint64, 3*rows+1)
-		for i := range fast {
-			fast[i] = r.Uint64()
-		}
-		plain := slices.Clone(fast)
-		orShifted(fast[rows:][:rows], fast[2*rows:][:rows], fast[:rows], shift)
-		orShiftedPlain(plain[rows:][:rows], plain[2*rows:][:rows], plain[:rows], shift)
-		if !slices.Equal(fast, plain) {
-			t.Fatalf("shift %d: %x, want %x", shift, fast, plain)
-		}
-	}
-}
-
-func TestNearMatchesItsPlainTwin(t *testing.T) {
-	r := geom.Random(2)
-	for range 5000 {
-		var cells [2][2]places
-		for i := range 4 * slots {
-			cells[i/16][i/8%2][i%8] = [2]int16{int16(r.Uint64()), int16(r.Uint64())}
-		}
-		at, limit := uint32(r.Uint64()), int32(r.Int(math.MaxInt32))
-		if fast, plain := near(&cells[0], &cells[1], at, limit), nearPlain(&cells[0], &cells[1], at, limit); fast != plain {
-			t.Fatalf("%032b, want %032b", fast, plain)
-		}
-	}
-}

@@ -2,12 +2,40 @@
 
 package poisson
 
-// These need only SSE2, which every amd64 CPU has.
+import (
+	"math/bits"
 
-//go:noescape
-func near(upper, lower *[2]places, at uint32, limit int32) uint32
+	"golang.org/x/sys/cpu"
+)
 
-// orShifted takes an even count of rows.
+// Each routine jumps to its plain twin on a CPU without AVX2.
+var hasAVX2 = cpu.X86.HasAVX2
+
+// clearBits lists, for each byte, the places of its bits that are 0, and says how many there are.
+var clearBits, clearCounts = func() (places [256]uint64, counts [256]uint8) {
+	for value := range 256 {
+		for rest := ^uint8(value); rest != 0; rest &= rest - 1 {
+			places[value] |= uint64(bits.TrailingZeros8(rest)) << (8 * counts[value])
+			counts[value]++
+		}
+	}
+	return places, counts
+}()
+
+// hashRun may fill hashes past the run's count.
 //
 //go:noescape
-func orShifted(low, high, masks []uint64, shift uint)
+func hashRun(r *run, state uint64)
+
+//go:noescape
+func pick(r *run, words []uint32, rows, column0, shift uint32) int
+
+// pressAll takes at least one press.
+//
+//go:noescape
+func pressAll(words []uint32, stride int, masks []uint32, presses []press)
+
+// touch takes at least one probe.
+//
+//go:noescape
+func touch(sketches []sketch, columns int, probes []probe) (inner, outer uint64)

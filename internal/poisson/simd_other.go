@@ -2,8 +2,16 @@
 
 package poisson
 
-func orShifted(low, high, masks []uint64, shift uint) { orShiftedPlain(low, high, masks, shift) }
+func hashRun(r *run, state uint64) { hashRunPlain(r, state) }
 
-func near(upper, lower *[2]places, at uint32, limit int32) uint32 {
-	return nearPlain(upper, lower, at, limit)
+func pick(r *run, words []uint32, rows, column0, shift uint32) int {
+	return pickPlain(r, words, rows, column0, shift)
+}
+
+func pressAll(words []uint32, stride int, masks []uint32, presses []press) {
+	pressAllPlain(words, stride, masks, presses)
+}
+
+func touch(sketches []sketch, columns int, probes []probe) (inner, outer uint64) {
+	return touchPlain(sketches, columns, probes)
 }

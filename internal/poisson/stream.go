@@ -1,7 +1,7 @@
 package poisson
 
 import (
-	"math/bits"
+	"slices"
 
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/site"
@@ -23,6 +23,29 @@ type spot struct {
 	hash  uint64
 	x, z  int32
 	entry uint16
+}
+
+// runSize is how many of a stream's spots are hashed at once. A byte can index them.
+const runSize = 256
+
+// run is some spots of a stream that follow each other.
+type run struct {
+	hashes [runSize]uint64
+	picks  [runSize]uint8 // indexes of hashes
+	count  int
+}
+
+func (r *run) fill(s *stream, first, count int) []uint64 {
+	r.count = count
+	hashRun(r, s.key+uint64(first)*geom.Golden)
+	return r.hashes[:count]
+}
+
+// hashRunPlain is hashRun in plain Go.
+func hashRunPlain(r *run, state uint64) {
+	for i := range r.hashes[:r.count] {
+		r.hashes[i], state = geom.Mix(state), state+geom.Golden
+	}
 }
 
 func streamKey(seed uint64, tile box) uint64 {
@@ -55,31 +78,37 @@ func (w *window) draw(s *stream, r round) {
 		end++
 	}
 	s.next = end
-	switch {
-	case s.plot.Barren != site.Fertile:
-		w.tallies[s.entry][s.plot.Barren] += w.countSpots(s, first, end)
-	case s.plot.Open():
-		w.tallies[s.entry][site.Fertile] += w.countSpots(s, first, end)
-		w.drawOpen(s, first, end, perSpot)
-	default:
-		for i := first; i < end; i++ {
-			hash := s.hash(i)
-			w.try(s, hash, rankOf(i, hash, perSpot))
+	if s.plot.Barren != site.Fertile && s.tile.intersect(w.counted) == s.tile {
+		w.tallies[s.entry][s.plot.Barren] += end - first
+		return
+	}
+	for ; first < end; first += runSize {
+		hashes := w.run.fill(s, first, min(end-first, runSize))
+		switch {
+		case s.plot.Barren != site.Fertile:
+			w.tallies[s.entry][s.plot.Barren] += w.countSpots(s, hashes)
+		case s.plot.Open():
+			w.tallies[s.entry][site.Fertile] += w.countSpots(s, hashes)
+			w.drawOpen(s, first, perSpot)
+		default:
+			for i, hash := range hashes {
+				w.try(s, hash, rankOf(first+i, hash, perSpot))
+			}
 		}
 	}
 }
 
 // drawOpen is the inner loop of a dense layer: most spots cost one hash and one load, and no branch.
-func (w *window) drawOpen(s *stream, first, end int, perSpot float64) {
-	for ; first < end; first += 64 {
-		for uncovered := w.cover.sift(s, first, min(end-first, 64)); uncovered != 0; uncovered &= uncovered - 1 {
-			index := first + bits.TrailingZeros64(uncovered)
-			hash := s.hash(index)
-			if x, z := s.place(hash); w.open.count(x, z) != 0 {
-				w.addSpot(rankOf(index, hash, perSpot), hash, x, z, s.entry)
-			}
-		}
+func (w *window) drawOpen(s *stream, first int, perSpot float64) {
+	picks, count := w.cover.sift(s.tile, &w.run), len(w.spots)
+	spots := slices.Grow(w.spots, len(picks))[:count+len(picks)]
+	for _, i := range picks {
+		hash, p := w.run.hashes[i], &spots[count]
+		x, z := s.place(hash)
+		p.rank, p.hash, p.x, p.z, p.entry = rankOf(first+int(i), hash, perSpot), hash, x, z, s.entry
+		count += w.open.count(x, z)
 	}
+	w.spots = spots[:count]
 }
 
 // addSpot writes in place. Here and in grow, copying a struct that was just filled in would stall the CPU.
@@ -115,18 +144,17 @@ func (w *window) try(s *stream, hash uint64, rank float64) {
 	}
 }
 
-// countSpots returns how many of a stream's spots from first to end are tallied.
-func (w *window) countSpots(s *stream, first, end int) int {
+// countSpots returns how many of a stream's spots are tallied.
+func (w *window) countSpots(s *stream, hashes []uint64) int {
 	part := s.tile.intersect(w.counted)
 	if part == s.tile {
-		return end - first
+		return len(hashes)
 	}
 	count := 0
 	if !part.empty() {
 		// Counted from the part's corner, a place outside it wraps around to one that is too far.
 		x0, z0, width, height := uint64(part.x0), uint64(part.z0), uint64(part.x1-part.x0), uint64(part.z1-part.z0)
-		for state := s.key + uint64(first)*geom.Golden; first < end; first, state = first+1, state+geom.Golden {
-			hash := geom.Mix(state)
+		for _, hash := range hashes {
 			count += int(((hash-x0)&(tileUnits-1) - width) & ((hash>>tileBits-z0)&(tileUnits-1) - height) >> 63)
 		}
 	}

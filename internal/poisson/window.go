@@ -15,13 +15,14 @@ type window struct {
 
 	streams []stream
 	cover   cover
-	grids   []grid // by size class
-	byHand  grid
+	grids   []grid // by size class, then one of manual plants if there are any
 	tallies []Tally
 	plants  []Plant
 
 	spots  []spot
 	sorter sorter
+	run    run
+	batch  batch
 }
 
 // settle finds the plants in core, and reports whether margin was wide enough to be sure of them all.
@@ -36,17 +37,29 @@ func (w *window) settle(core, counted box, margin int64, buffer []Plant) (Result
 	w.open = outer.wholeTiles()
 	for i, r := range w.rounds {
 		w.setOpen(core.grow(margin + step*int64(len(w.rounds)-1-i)))
-		w.spots = w.spots[:0]
-		for j := range w.streams {
-			if s := &w.streams[j]; w.kinds[s.entry].Priority == r.priority && !s.tile.intersect(w.open).empty() {
-				w.draw(s, r)
-			}
-		}
-		if !w.grow(w.sorter.sort(w.spots, r)) {
+		// In two halves, so that the plants of the first turn away spots of the second before they are sorted.
+		middle := (r.from + r.to) / 2
+		if !w.take(round{r.priority, r.from, middle}) || !w.take(round{r.priority, middle, r.to}) {
 			return Result{}, false
 		}
 	}
 	return Result{Plants: w.plants, Tallies: w.tallies, Read: read.rect()}, true
+}
+
+// take settles a round's spots. It stops and returns false if one in the core is in doubt.
+func (w *window) take(r round) bool {
+	w.spots = w.spots[:0]
+	for i := range w.streams {
+		if s := &w.streams[i]; w.kinds[s.entry].Priority == r.priority && !s.tile.intersect(w.open).empty() {
+			w.draw(s, r)
+		}
+	}
+	for order := range slices.Chunk(w.sorter.sort(w.spots, r), batchSize) {
+		if !w.grow(order) {
+			return false
+		}
+	}
+	return true
 }
 
 // prepare surveys the tiles and files the manual plants. It returns the ground that it looked at.
@@ -54,27 +67,35 @@ func (w *window) prepare(outer box) box {
 	tiles := outer.wholeTiles()
 	w.streams = w.streams[:0]
 	spots := 0.0
-	for z := tiles.z0; z < tiles.z1; z += tileUnits {
-		for x := tiles.x0; x < tiles.x1; x += tileUnits {
+	for x := tiles.x0; x < tiles.x1; x += tileUnits {
+		for z := tiles.z0; z < tiles.z1; z += tileUnits { // down the cover's strips
 			spots += w.addStreams(box{x, z, x + tileUnits, z + tileUnits})
 		}
 	}
 	w.cover.reset(tiles, w.coverSpacing(tiles, spots))
-	w.grids = slices.Grow(w.grids[:0], len(w.classes))[:len(w.classes)]
+	w.grids = slices.Grow(w.grids[:0], len(w.classes)+1)[:len(w.classes)]
 	for i, widest := range w.classes {
-		w.grids[i].reset(outer, widest, spots)
+		w.grids[i].reset(outer, widest, spots, w.mixed)
 	}
-
-	manual := w.manual.Find(outer.grow(int64(w.towardManual) + 1).rect())
-	widest := int32(1)
-	for i := range manual {
-		widest = max(widest, manual[i].radius())
-	}
-	w.byHand.reset(outer, widest, float64(len(manual)))
-	for i := range manual {
-		w.byHand.add(&manual[i], crowded)
+	if manual := w.manual.Find(outer.grow(int64(w.towardManual) + 1).rect()); len(manual) > 0 {
+		w.fileManual(outer, manual)
 	}
 	return tiles.grow(int64(w.towardManual) + 1)
+}
+
+func (w *window) fileManual(area box, manual []disc) {
+	widest := int32(1)
+	for _, d := range manual {
+		widest = max(widest, d.radius())
+		area = box{min(area.x0, d.x), min(area.z0, d.z), max(area.x1, d.x+1), max(area.z1, d.z+1)}
+	}
+	w.grids = w.grids[:len(w.classes)+1]
+	g := &w.grids[len(w.classes)]
+	g.reset(area, widest, float64(len(manual)), true)
+	for i := range manual {
+		g.aim(manual[i : i+1])
+		g.add(&manual[i], &g.probes[0], crowded)
+	}
 }
 
 // coverSpacing keeps the bitmap of a sparse layer from costing more than its spots.
@@ -125,53 +146,4 @@ func (w *window) setOpen(area box) {
 	if area.z1 >= w.bounds.z1 {
 		w.safe.z1 = far.z1
 	}
-}
-
-// grow takes the round's spots in order. It stops and returns false if one in the core is in doubt.
-func (w *window) grow(order []uint64) bool {
-	var d disc
-	for _, key := range order {
-		s := &w.spots[uint32(key)]
-		if w.cover.at(s.x, s.z) != 0 {
-			continue
-		}
-		k := &w.kinds[s.entry]
-		scale := site.Scale(k.Entry, s.hash)
-		d.x, d.z, d.species = s.x, s.z, k.species
-		d.equals, d.others = radiusUnits(k.equals*float64(scale)), radiusUnits(k.others*float64(scale))
-		radius, sure := min(d.radius(), w.classes[k.class]), w.narrowest+w.leastRadius(&d)
-		result := free
-		if len(w.byHand.discs) > 1 {
-			result = w.byHand.test(&d, d.radius(), 0)
-		}
-		for j := 0; j < len(w.grids) && result < crowded; j++ {
-			result |= w.grids[j].test(&d, radius, sure)
-		}
-		if result >= crowded {
-			continue
-		}
-		if result == inDoubt || w.safe.count(s.x-radius, s.z-radius)&w.safe.count(s.x+radius, s.z+radius) == 0 {
-			if w.core.contains(s.x, s.z) {
-				return false
-			}
-			w.grids[k.class].add(&d, inDoubt)
-			continue
-		}
-		w.grids[k.class].add(&d, crowded)
-		w.cover.stamp(s.x, s.z, sure)
-		if w.core.count(s.x, s.z) != 0 {
-			w.plants = append(w.plants, Plant{})
-			p := &w.plants[len(w.plants)-1]
-			p.X, p.Z, p.Scale, p.Yaw, p.Entry = s.x, s.z, scale, site.Yaw(k.Entry, s.hash), s.entry
-		}
-	}
-	return true
-}
-
-// leastRadius is the radius that a plant keeps toward any automatic plant.
-func (p *Sampler) leastRadius(d *disc) int32 {
-	if p.mixed {
-		return min(d.equals, d.others)
-	}
-	return d.equals
 }
