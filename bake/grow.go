@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/scatter/scatter/internal/built"
+	"github.com/scatter/scatter/internal/classic"
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/poisson"
+	"github.com/scatter/scatter/internal/rotation"
 	"github.com/scatter/scatter/internal/site"
 	"github.com/scatter/scatter/internal/terrain"
 	"github.com/scatter/scatter/internal/world"
@@ -27,11 +29,11 @@ type growth struct {
 	labels     map[uint64]string
 	part       built.Part
 
-	removals removals
-	plants   []patch.Plant // holds the patches' plants
-	spots    []poisson.Plant
-	byCell   []poisson.Plant
-	cellOf   []int32
+	removals  removals
+	plants    []patch.Plant // holds the patches' plants
+	spots     []poisson.Plant
+	sorter    cellSorter
+	rotations rotation.Batch
 }
 
 // grow lays out the region's own cells, and the automatic plants in around.
@@ -79,32 +81,10 @@ func (g *growth) growPoisson(block image.Rectangle, area, ownArea geom.Rect, pla
 		g.part.Tallies[i] = tally
 	}
 	g.plants = slices.Grow(g.plants, len(g.spots))
-	ends, start := g.sortByCell(block), 0
-	for i, end := range ends {
-		g.fillCell(block.Min.Add(image.Pt(i%block.Dx(), i/block.Dx())), g.byCell[start:end], placed)
-		start = end
+	for i, spots := range g.sorter.sort(g.spots, g.cells, block) {
+		g.fillCell(block.Min.Add(image.Pt(i%block.Dx(), i/block.Dx())), spots, placed)
 	}
 	return result.Read
-}
-
-// sortByCell fills byCell, keeping each cell's plants in order, and returns where each cell's plants end.
-func (g *growth) sortByCell(block image.Rectangle) []int {
-	next := make([]int, block.Dx()*block.Dy()+1)
-	g.cellOf = slices.Grow(g.cellOf[:0], len(g.spots))[:len(g.spots)]
-	for i := range g.spots {
-		cell := g.cells.at(g.spots[i].Metres()).Sub(block.Min)
-		g.cellOf[i] = int32(cell.Y*block.Dx() + cell.X)
-		next[g.cellOf[i]+1]++
-	}
-	for i := 1; i < len(next); i++ {
-		next[i] += next[i-1]
-	}
-	g.byCell = slices.Grow(g.byCell[:0], len(g.spots))[:len(g.spots)]
-	for i, cell := range g.cellOf {
-		g.byCell[next[cell]] = g.spots[i]
-		next[cell]++
-	}
-	return next[:len(next)-1]
 }
 
 // fillCell spends a cell's budget on its manual plants, then on its earliest automatic ones.
@@ -116,16 +96,23 @@ func (g *growth) fillCell(cell image.Point, spots []poisson.Plant, placed map[im
 		budget.Take(g.cost(p.Entry))
 		g.plants = append(g.plants, g.placedPlant(g.ground, p, g.offset))
 	}
-	own := cell.In(g.own)
-	for i := range spots {
-		s := &spots[i]
-		fits := g.PatchesPerCell == 0 || budget.Take(g.cost(int(s.Entry)))
-		if fits {
-			x, z := s.Metres()
-			g.addAutomatic(int(s.Entry), x, z, s.Scale, s.Yaw)
+	fitted := len(spots)
+	if g.PatchesPerCell > 0 {
+		for fitted = 0; fitted < len(spots) && budget.Take(g.cost(int(spots[fitted].Entry))); {
+			fitted++
 		}
-		if tally := &g.part.Tallies[g.kindOf[s.Entry]]; own {
-			if tally.Spacing--; !fits {
+	}
+	plants := g.addAutomatic(fitted)
+	for i := range plants {
+		s := &spots[i]
+		x, z := s.Metres()
+		g.stand(plants, i, int(s.Entry), x, z, s.Scale, s.Yaw)
+	}
+	g.turn(plants)
+	if cell.In(g.own) {
+		for i := range spots {
+			tally := &g.part.Tallies[g.kindOf[spots[i].Entry]]
+			if tally.Spacing--; i >= fitted {
 				tally.Budget++
 			}
 		}
@@ -156,13 +143,19 @@ func (g *growth) fillClassicCell(cell image.Point, placed []*placement) {
 	}
 	area := g.cells.area(image.Rectangle{cell, cell.Add(image.Pt(1, 1))}).Grow(0.5)
 	zones := g.site.SurveyAreas(area)
-	for _, p := range filled.Plants {
-		if plot := zones.Plot(p.Entry); !plot.Blocked(p.X, p.Z, p.Scale) {
-			g.addAutomatic(p.Entry, p.X, p.Z, float32(p.Scale), float32(p.Yaw))
-		} else if own {
+	grown := slices.DeleteFunc(filled.Plants, func(p classic.Plant) bool {
+		plot := zones.Plot(p.Entry)
+		blocked := plot.Blocked(p.X, p.Z, p.Scale)
+		if blocked && own {
 			g.part.Tallies[g.kindOf[p.Entry]].Zone++
 		}
+		return blocked
+	})
+	plants := g.addAutomatic(len(grown))
+	for i, p := range grown {
+		g.stand(plants, i, p.Entry, p.X, p.Z, float32(p.Scale), float32(p.Yaw))
 	}
+	g.turn(plants)
 	g.finishCell(cell, start, manual[filled.Fitted:], pieces)
 	if !own {
 		return
@@ -177,11 +170,6 @@ func (g *growth) fillClassicCell(cell image.Point, placed []*placement) {
 }
 
 func (g *growth) cost(entry int) int { return len(g.shapes[g.kindOf[entry]].Vertices) }
-
-func (g *growth) addAutomatic(entry int, x, z float64, scale, yaw float32) {
-	g.plants = append(g.plants, patch.Plant{})
-	g.stand(&g.plants[len(g.plants)-1], g.ground, &g.offset, entry, x, z, scale, yaw)
-}
 
 func splitByOrigin(placed []*placement) (manual, pieces []*placement) {
 	for _, p := range placed {

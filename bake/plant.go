@@ -1,32 +1,46 @@
 package bake
 
 import (
-	"math"
+	"slices"
 
 	"github.com/scatter/scatter/internal/geom"
+	"github.com/scatter/scatter/internal/rotation"
 	"github.com/scatter/scatter/internal/terrain"
 	"github.com/scatter/scatter/patch"
 )
 
-// stand sets a new automatic plant on the ground, leaning with the slope. Its colour comes later, with the shadow.
-func (l *layer) stand(p *patch.Plant, ground *terrain.Terrain, offset *[3]float64, entry int, x, z float64, scale, yaw float32) {
-	shape := l.kindOf[entry]
-	k := &l.kinds[shape]
-	y, slopeX, slopeZ := ground.At(x, z)
+// addAutomatic makes room for count automatic plants. Give each to stand, then all to turn.
+func (g *growth) addAutomatic(count int) []patch.Plant {
+	start := len(g.plants)
+	g.plants = slices.Grow(g.plants, count)[:start+count]
+	g.rotations.Reset(count)
+	return g.plants[start:]
+}
+
+// stand sets plants[i] on the ground, leaning with the slope. Its colour comes later, with the shadow.
+func (g *growth) stand(plants []patch.Plant, i, entry int, x, z float64, scale, yaw float32) {
+	y, slopeX, slopeZ := g.ground.At(x, z)
+	shape := g.kindOf[entry]
+	k := &g.kinds[shape]
 	leanX, leanZ := float64(slopeX*k.NormalScale), float64(slopeZ*k.NormalScale)
-	up := geom.Up
-	if leanX != 0 || leanZ != 0 {
-		up = geom.Vec3{X: -leanX, Y: 1, Z: -leanZ}.Unit()
-	}
+	g.rotations.Set(i, float64(yaw), leanX, leanZ)
+	// Field by field: copying a struct that was just filled in stalls the CPU, and this runs for every blade of grass.
+	p, id := &plants[i], k.species.At(x, z)
+	p.ID, p.Seed, p.Shape, p.Origin = id, uint8(id>>56), shape, patch.Auto
+	p.Yaw, p.Scale, p.Stretch, p.Color, p.Shade = yaw, scale, 1, [3]uint8{}, 0
 	y -= k.Sink
 	if k.SinkAuto {
-		y -= trunkGap(ground, x, z, k.TrunkRadius*float64(scale), leanX, leanZ)
+		y -= trunkGap(g.ground, x, z, k.TrunkRadius*float64(scale), leanX, leanZ)
 	}
-	// Field by field: copying a struct that was just filled in stalls the CPU, and this runs for every blade of grass.
-	p.ID = k.species.At(x, z)
-	p.Position[0], p.Position[1], p.Position[2] = float32(x-offset[0]), float32(y), float32(z-offset[2])
-	p.Yaw, p.Scale, p.Stretch, p.Shape, p.Seed = yaw, scale, 1, shape, uint8(p.ID>>56)
-	p.Rotation[0], p.Rotation[1], p.Rotation[2], p.Rotation[3] = packRotation(geom.Lean(float64(yaw), up))
+	p.Position[0], p.Position[1], p.Position[2] = float32(x-g.offset[0]), float32(y), float32(z-g.offset[2])
+}
+
+// turn gives the plants that were just stood their rotations.
+func (g *growth) turn(plants []patch.Plant) {
+	g.rotations.Solve()
+	for i := range plants {
+		plants[i].Rotation = g.rotations.At(i)
+	}
 }
 
 // placedPlant turns a placement into a plant. It keeps the rotation that it was given, whatever the slope.
@@ -39,11 +53,10 @@ func (l *layer) placedPlant(ground *terrain.Terrain, p *placement, offset [3]flo
 			y -= trunkGap(ground, p.X, p.Z, k.TrunkRadius*p.Scale, 0, 0)
 		}
 	}
-	qx, qy, qz, qw := packRotation(geom.Euler(p.Yaw, p.Pitch, p.Roll))
 	return patch.Plant{
 		ID: p.id, Position: [3]float32{float32(p.X - offset[0]), float32(y), float32(p.Z - offset[2])},
 		Yaw: float32(p.Yaw), Scale: float32(p.Scale), Stretch: float32(p.Stretch),
-		Rotation: [4]int16{qx, qy, qz, qw}, Shape: shape, Origin: patch.Origin(p.Origin), Seed: uint8(p.id >> 56),
+		Rotation: rotation.Pack(geom.Euler(p.Yaw, p.Pitch, p.Roll)), Shape: shape, Origin: patch.Origin(p.Origin), Seed: uint8(p.id >> 56),
 	}
 }
 
@@ -58,9 +71,4 @@ func trunkGap(ground *terrain.Terrain, x, z, radius, leanX, leanZ float64) float
 		gap = max(gap, y+float64(leanX*dx)+float64(leanZ*dz)-ground.Height(x+dx, z+dz))
 	}
 	return gap
-}
-
-func packRotation(q geom.Quat) (x, y, z, w int16) {
-	round := func(v float64) int16 { return int16(int32(float64(v*math.MaxInt16)+(1<<16+0.5)) - 1<<16) }
-	return round(q.X), round(q.Y), round(q.Z), round(q.W)
 }

@@ -18,8 +18,8 @@ func cylinderOf(shape *Shape) cylinder {
 	return cylinder{float32((low + high) / 2), float32((high - low) / 2), float32(radius)}
 }
 
-// bounds returns a box around the plants without merging them, which most patches of grass never are.
-func bounds(cylinders []cylinder, plants []Plant) (low, high [3]float32) {
+// boundsPlain is bounds in plain Go: a box around the plants without merging them, which most patches of grass never are.
+func boundsPlain(cylinders []cylinder, plants []Plant) (low, high [3]float32) {
 	const slack = 0.01 // metres; more than rounding can move a vertex
 	inf := float32(math.Inf(1))
 	low, high = [3]float32{inf, inf, inf}, [3]float32{-inf, -inf, -inf}

@@ -1,6 +1,9 @@
 package patch
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 const curveSide = 32
 
@@ -46,26 +49,52 @@ func Pack(shapes []Shape, plants []Plant, limit int) [][]Plant {
 	return append(runs, plants[start:])
 }
 
+// sorter is the working memory of a sort along the curve.
+type sorter struct {
+	plants []Plant
+	places []uint16
+}
+
+var sorters = sync.Pool{New: func() any { return new(sorter) }}
+
 func sortAlongCurve(plants []Plant) {
-	x0, z0 := plants[0].Position[0], plants[0].Position[2]
-	x1, z1 := x0, z0
-	for i := range plants {
-		p := &plants[i].Position
-		x0, z0, x1, z1 = min(x0, p[0]), min(z0, p[2]), max(x1, p[0]), max(z1, p[2])
-	}
+	s := sorters.Get().(*sorter)
+	defer sorters.Put(s)
+	s.plants, s.places = append(s.plants[:0], plants...), slices.Grow(s.places[:0], len(plants))
+	unsorted, places := s.plants[:len(plants)], s.places[:len(plants)]
+
+	x0, x1 := extent(plants, 0)
+	z0, z1 := extent(plants, 2)
 	perMetre := (curveSide - 0.01) / max(x1-x0, z1-z0, 1e-3)
-	places := make([]uint16, len(plants))
-	var starts [curveSide*curveSide + 1]int
+	var starts [curveSide * curveSide]int32
 	for i := range plants {
 		p := &plants[i].Position
 		places[i] = curve[int((p[2]-z0)*perMetre)][int((p[0]-x0)*perMetre)]
-		starts[places[i]+1]++
-	}
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	for i, p := range slices.Clone(plants) {
-		plants[starts[places[i]]] = p
 		starts[places[i]]++
 	}
+	sum := int32(0)
+	for i := 0; i < len(starts); i += 4 { // four at a time, since there are more of these than plants
+		four := (*[4]int32)(starts[i:])
+		four[0], sum = sum, sum+four[0]
+		four[1], sum = sum, sum+four[1]
+		four[2], sum = sum, sum+four[2]
+		four[3], sum = sum, sum+four[3]
+	}
+	for i, place := range places {
+		plants[starts[place]] = unsorted[i]
+		starts[place]++
+	}
+}
+
+// extent compares for itself: min and max are slow on floats.
+func extent(plants []Plant, axis int) (low, high float32) {
+	low, high = plants[0].Position[axis], plants[0].Position[axis]
+	for i := range plants {
+		if v := plants[i].Position[axis]; v < low {
+			low = v
+		} else if v > high {
+			high = v
+		}
+	}
+	return low, high
 }
