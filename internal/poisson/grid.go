@@ -1,8 +1,6 @@
 package poisson
 
-import (
-	"math/bits"
-)
+import "math/bits"
 
 // disc is the room that a plant claims.
 type disc struct {
@@ -37,7 +35,7 @@ const (
 // grid holds the discs of one size class. A cell is two spacings wide or more, so most tests look at two cells by two.
 // Each cell has an exact list of its discs, and a sketch that settles most tests without the list.
 type grid struct {
-	x0, z0        int32
+	x0, z0        int64 // half a side before its area, so that two cells by two around any disc are in the grid
 	widest        int32
 	half          int64 // of a cell's side
 	perUnit       int64 // cells a unit, times 2³²
@@ -61,7 +59,7 @@ func (g *grid) reset(area box, widest int32, count float64, mixed bool) {
 	for float64(width/side)*float64(height/side) > count {
 		side *= 2
 	}
-	g.x0, g.z0, g.widest, g.mixed = area.x0, area.z0, widest, mixed
+	g.x0, g.z0, g.widest, g.mixed = int64(area.x0)-side/2, int64(area.z0)-side/2, widest, mixed
 	g.half, g.perUnit = side/2, max(1<<32/side, 1)
 	g.coarseness = uint8(max(bits.Len64(uint64(1<<32/g.perUnit))-sketchBits, 0))
 	g.columns, g.rows = int(width*g.perUnit>>32)+2, int(height*g.perUnit>>32)+2
@@ -70,13 +68,16 @@ func (g *grid) reset(area box, widest int32, count float64, mixed bool) {
 	g.sketches, g.sketched = cleared(g.sketches, cells), cleared(g.sketched, cells)
 }
 
-// along returns the column or row that lies some way from the area's corner. The cells start half a side before it.
-func (g *grid) along(offset int64) int { return int((offset + g.half) * g.perUnit >> 32) }
+func (g *grid) column(x int64) int { return int((x - g.x0) * g.perUnit >> 32) }
+
+func (g *grid) row(z int64) int { return int((z - g.z0) * g.perUnit >> 32) }
+
+func (g *grid) cellAt(x, z int64) int { return g.row(z)*g.columns + g.column(x) }
 
 // add files a disc, which p is aimed at.
 func (g *grid) add(d *disc, p *probe, effect crowding) {
 	g.discs = append(g.discs, *d)
-	index, cell := len(g.discs)-1, p.home
+	index, cell := len(g.discs)-1, g.cellAt(int64(d.x), int64(d.z))
 	g.discs[index].effect, g.discs[index].next, g.newest[cell] = effect, g.newest[cell], int32(index)
 
 	s, slot, radii := &g.sketches[cell], g.sketched[cell], p.radii
@@ -93,9 +94,9 @@ func (g *grid) add(d *disc, p *probe, effect crowding) {
 // test looks for discs too close to d, which stands in the area.
 func (g *grid) test(d *disc) (result crowding) {
 	_, radius := d.radii(g.mixed)
-	reach, x, z := int64(radius+g.widest), int64(d.x-g.x0), int64(d.z-g.z0)
-	first, last := max(g.along(x-reach), 0), min(g.along(x+reach), g.columns-1)
-	for row := max(g.along(z-reach), 0); row <= min(g.along(z+reach), g.rows-1); row++ {
+	reach, x, z := int64(radius+g.widest), int64(d.x), int64(d.z)
+	first, last := max(g.column(x-reach), 0), min(g.column(x+reach), g.columns-1)
+	for row := max(g.row(z-reach), 0); row <= min(g.row(z+reach), g.rows-1); row++ {
 		for _, i := range g.newest[row*g.columns:][first : last+1] {
 			for ; i != 0; i = g.discs[i].next {
 				if result |= g.discs[i].effectOn(d); result >= crowded {

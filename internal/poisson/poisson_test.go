@@ -114,21 +114,46 @@ func TestSpeciesMixEvenly(t *testing.T) {
 	}
 }
 
-// BenchmarkSample is one species at 1 m spacing on a square kilometre, in the regions that a build would use.
+// BenchmarkSample is one species at 1 m spacing on a square kilometre.
 func BenchmarkSample(b *testing.B) {
-	const size, region = 1000, 125
-	w := worldtest.Flat(size, 6.7, worldtest.Entry("grass", 0.5))
+	benchmark(b, worldtest.Flat(1000, 6.7, worldtest.Entry("grass", 0.5)))
+}
+
+// BenchmarkMeadow is three species of like size, each with a range of scales.
+func BenchmarkMeadow(b *testing.B) {
+	entries := []world.Entry{worldtest.Entry("grass", 0.3), worldtest.Entry("fern", 0.5), worldtest.Entry("reed", 0.4)}
+	for i := range entries {
+		entries[i].Scale, entries[i].ToOthers = world.Distribution{Kind: world.Uniform, A: 0.8, B: 1.4}, 0.7
+	}
+	benchmark(b, worldtest.Flat(500, 2, entries...))
+}
+
+// BenchmarkThicket is species of very unlike size, and manual plants.
+func BenchmarkThicket(b *testing.B) {
+	w := worldtest.Flat(1000, 0.3, worldtest.Entry("tree", 5), worldtest.Entry("bush", 1.5), worldtest.Entry("fern", 0.4))
+	r := geom.Random(1)
+	for range 500 {
+		w.Overgrowth.Placements = append(w.Overgrowth.Placements, worldtest.Manual(w, 0, r.Range(0, w.SizeX), r.Range(0, w.SizeZ)))
+	}
+	benchmark(b, w)
+}
+
+// benchmark samples a square level in regions, as a build would.
+func benchmark(b *testing.B, w *world.World) {
+	const region = 125
 	var buffer []Plant
 	plants := 0
 	for b.Loop() {
 		sampler := New(site.New(w, w.Overgrowth))
-		for i := range size / region * size / region {
-			area := geom.Around(float64(i%(size/region)*region)+region/2.0, float64(i/(size/region)*region)+region/2.0, region/2.0)
-			buffer = sampler.Sample(area, area, buffer).Plants
-			plants += len(buffer)
+		for z := 0.0; z < w.SizeZ; z += region {
+			for x := 0.0; x < w.SizeX; x += region {
+				area := geom.Rect{X0: x, Z0: z, X1: x + region, Z1: z + region}
+				buffer = sampler.Sample(area, area, buffer).Plants
+				plants += len(buffer)
+			}
 		}
 	}
 	b.ReportMetric(float64(plants)/b.Elapsed().Seconds(), "points/s")
 	b.ReportMetric(float64(plants)/float64(b.N), "points/op")
-	b.ReportMetric(float64(plants)/float64(b.N)/size/size, "packing")
+	b.ReportMetric(float64(plants)/float64(b.N)/w.SizeX/w.SizeZ, "packing")
 }

@@ -27,6 +27,11 @@ var clearBits, clearCounts = func() (places [256]uint64, counts [256]uint8) {
 //go:noescape
 func hashRun(r *run, state uint64)
 
+// countInside takes a multiple of eight hashes.
+//
+//go:noescape
+func countInside(hashes []uint64, corner, last uint32) int
+
 //go:noescape
 func pick(r *run, words []uint32, rows, column0, shift uint32) int
 

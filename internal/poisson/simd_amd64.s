@@ -65,6 +65,38 @@ eight:
 	VZEROUPPER
 	RET
 
+// func countInside(hashes []uint64, corner, last uint32) int
+TEXT ·countInside(SB), NOSPLIT, $0-40
+	PLAIN_WITHOUT_AVX2(·countInsidePlain)
+	MOVQ         hashes_base+0(FP), SI
+	MOVQ         hashes_len+8(FP), CX
+	VBROADCASTSS corner+24(FP), Y4
+	VBROADCASTSS last+28(FP), Y5
+	VPCMPEQW     Y6, Y6, Y6
+	VPSRLW       $(16-const_tileBits), Y6, Y6
+	XORL         BX, BX
+	JMP          test
+
+eight:
+	VMOVDQU   (SI)(CX*8), Y0
+	VSHUFPS   $0x88, 32(SI)(CX*8), Y0, Y0  // the hashes' low halves
+	VPSLLD    $(16-const_tileBits), Y0, Y1
+	VPBLENDW  $0xaa, Y1, Y0, Y0
+	VPAND     Y6, Y0, Y0                   // x and z
+	VPSUBW    Y4, Y0, Y0
+	VPMINUW   Y5, Y0, Y1
+	VPCMPEQD  Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	POPCNTL   AX, AX
+	ADDQ      AX, BX
+
+test:
+	SUBQ $8, CX
+	JGE  eight
+	MOVQ BX, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func pick(r *run, words []uint32, rows, column0, shift uint32) int
 TEXT ·pick(SB), NOSPLIT, $0-56
 	PLAIN_WITHOUT_AVX2(·pickPlain)

@@ -4,6 +4,10 @@ package poisson
 
 func hashRun(r *run, state uint64) { hashRunPlain(r, state) }
 
+func countInside(hashes []uint64, corner, last uint32) int {
+	return countInsidePlain(hashes, corner, last)
+}
+
 func pick(r *run, words []uint32, rows, column0, shift uint32) int {
 	return pickPlain(r, words, rows, column0, shift)
 }

@@ -27,6 +27,24 @@ func TestHashRunMatchesItsPlainTwin(t *testing.T) {
 	}
 }
 
+func TestCountInsideMatchesItsPlainTwinAndThePlaces(t *testing.T) {
+	r := geom.Random(5)
+	for range 3000 {
+		// Few places, so that many lie on the part's edge.
+		edge := func() int32 { return []int32{0, 1, 2, 8000, tileUnits - 2, tileUnits - 1}[r.Int(6)] }
+		x0, z0, x1, z1 := edge(), edge(), edge(), edge()
+		part, hashes, want := box{min(x0, x1), min(z0, z1), max(x0, x1) + 1, max(z0, z1) + 1}, make([]uint64, 8*r.Int(5)), 0
+		for i := range hashes {
+			hashes[i] = r.Uint64()<<(2*tileBits) | uint64(edge())<<tileBits | uint64(edge())
+			want += part.count(new(stream).place(hashes[i]))
+		}
+		corner, last := uint32(part.x0|part.z0<<16), uint32((part.x1-part.x0-1)|(part.z1-part.z0-1)<<16)
+		if fast, plain := countInside(hashes, corner, last), countInsidePlain(hashes, corner, last); fast != want || plain != want {
+			t.Fatalf("%v: %d and %d, want %d", part, fast, plain, want)
+		}
+	}
+}
+
 func TestPickMatchesItsPlainTwin(t *testing.T) {
 	r := geom.Random(2)
 	for shift := uint32(4); shift <= tileBits+3; shift++ {

@@ -17,27 +17,27 @@ type sketch struct {
 	radii [slots]uint32
 }
 
-// probe is a disc in the form of a sketch's slot, with its own cell and the first of the two by two around it.
-type probe struct{ place, radii, home, cell uint32 }
+// probe is a disc in the form of a sketch's slot, with the first of the two cells by two around it.
+type probe struct{ place, radii, cell uint32 }
 
 // aim fills in the probes of some discs. It returns the set of those that can reach past their two cells by two.
 func (g *grid) aim(discs []disc) (wide uint64) {
-	x0, z0, half, perUnit, columns := g.x0, g.z0, g.half*g.perUnit, g.perUnit, int64(g.columns)
+	probes := g.probes[:len(discs)]
 	for i := range discs {
-		x, z, p := int64(discs[i].x-x0)*perUnit, int64(discs[i].z-z0)*perUnit, &g.probes[i%batchSize]
-		p.cell, p.home = uint32(z>>32*columns+x>>32), uint32((z+half)>>32*columns+(x+half)>>32)
-	}
-	shift, mixed, fits := g.coarseness&31, g.mixed, g.half-int64(g.widest)
-	for i := range discs {
-		d, p := &discs[i], &g.probes[i%batchSize]
-		inner, outer := d.radii(mixed)
-		if int64(outer) > fits {
-			wide |= 1 << (i % batchSize)
+		d, p := &discs[i], &probes[i]
+		p.cell = uint32(g.cellAt(int64(d.x)-g.half, int64(d.z)-g.half))
+		x, z := d.x, d.z
+		inner, outer := d.radii(g.mixed)
+		if int64(outer+g.widest) > g.half {
+			wide |= 1 << (i & 63)
 		}
-		if shift > 0 { // places are rounded, so the radii leave a margin
-			inner, outer = max(inner>>shift-2, 0), outer>>shift+2
+		if shift := g.coarseness & 31; shift > 0 { // places are rounded, so the radii leave a margin
+			x, z, inner, outer = x>>shift, z>>shift, max(inner>>shift-2, 0), outer>>shift+2
 		}
-		p.place, p.radii = uint32(uint16(d.x>>shift))|uint32(d.z>>shift)<<16, uint32(min(inner, endless))|uint32(min(outer, endless))<<16
+		if outer > endless {
+			inner, outer = min(inner, endless), endless
+		}
+		p.place, p.radii = uint32(uint16(x))|uint32(z)<<16, uint32(inner)|uint32(outer)<<16
 	}
 	return wide
 }

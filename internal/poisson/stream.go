@@ -150,13 +150,22 @@ func (w *window) countSpots(s *stream, hashes []uint64) int {
 	if part == s.tile {
 		return len(hashes)
 	}
-	count := 0
-	if !part.empty() {
-		// Counted from the part's corner, a place outside it wraps around to one that is too far.
-		x0, z0, width, height := uint64(part.x0), uint64(part.z0), uint64(part.x1-part.x0), uint64(part.z1-part.z0)
-		for _, hash := range hashes {
-			count += int(((hash-x0)&(tileUnits-1) - width) & ((hash>>tileBits-z0)&(tileUnits-1) - height) >> 63)
-		}
+	if part.empty() {
+		return 0
+	}
+	corner := uint32(part.x0-s.tile.x0) | uint32(part.z0-s.tile.z0)<<16
+	last := uint32(part.x1-part.x0-1) | uint32(part.z1-part.z0-1)<<16
+	eights := len(hashes) &^ 7
+	return countInside(hashes[:eights], corner, last) + countInsidePlain(hashes[eights:], corner, last)
+}
+
+// countInsidePlain is countInside in plain Go. It counts the spots in a part of their tile, given as two pairs of
+// 16 bits: its corner, and its last place from there. From there, a place before the corner wraps around to one too far.
+func countInsidePlain(hashes []uint64, corner, last uint32) int {
+	count := len(hashes)
+	for _, hash := range hashes {
+		x, z := uint16(hash&(tileUnits-1))-uint16(corner), uint16(hash>>tileBits&(tileUnits-1))-uint16(corner>>16)
+		count -= int(((last&0xffff - uint32(x)) | (last>>16 - uint32(z))) >> 31)
 	}
 	return count
 }
