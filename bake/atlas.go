@@ -44,9 +44,10 @@ func (j *job) storeAtlas(l *layer) error {
 			return nil
 		}
 	}
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: &oneBuffer{}}
 	for i, level := range packed.Levels {
 		var data bytes.Buffer
-		if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, level); err != nil {
+		if err := encoder.Encode(&data, level); err != nil {
 			return err
 		}
 		file, err := j.dir.Put(fmt.Sprintf("%s-atlas-%d", l.Name, i), "png", data.Bytes())
@@ -57,6 +58,12 @@ func (j *job) storeAtlas(l *layer) error {
 	}
 	return nil
 }
+
+// oneBuffer lets the mipmaps share a compressor, which is larger than most of them.
+type oneBuffer struct{ buffer *png.EncoderBuffer }
+
+func (o *oneBuffer) Get() *png.EncoderBuffer  { return o.buffer }
+func (o *oneBuffer) Put(b *png.EncoderBuffer) { o.buffer = b }
 
 func shapeOf(name string, m *atlas.Mesh) patch.Shape {
 	quantise := func(v, least, scale float32) int { return int(math.Round(float64(geom.Clamp(v, least, 1) * scale))) }

@@ -131,7 +131,7 @@ func (j *job) surfaceKey(f frame) string {
 		}
 		// The game's world wraps, so a cell may own a manual plant that stands far from it.
 		for _, p := range l.placed.Find(l.cells.area(j.grid.owned(f.place, l.cells))) {
-			k.add(j.paint.At(p.X, p.Z))
+			k.add(*j.paint.At(p.X, p.Z))
 		}
 	}
 	return k.String()

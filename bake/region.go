@@ -182,13 +182,14 @@ func (w *worker) casters(f frame, feet []shadow.Foot) []shadow.Caster {
 func (w *worker) colour(g *growth, shade *image.Gray) {
 	sun := &w.world.Sun
 	for _, p := range g.patches {
+		casts := g.casts(p.Plants[0].Origin) // pieces never share a patch with grass
 		for i := range p.Plants {
 			plant := &p.Plants[i]
 			x, z := float64(plant.Position[0])+g.offset[0], float64(plant.Position[2])+g.offset[2]
-			if !g.casts(plant.Origin) {
+			if !casts {
 				plant.Shade = undergrowth.Shade(shade, sun.Texel, x, z)
 			}
-			if plant.Color = w.paint.At(x, z); plant.Shade != 0 {
+			if plant.Color = *w.paint.At(x, z); plant.Shade != 0 {
 				plant.Color = terrain.Darken(plant.Color, sun.Shadow, plant.Shade)
 			}
 		}

@@ -89,7 +89,7 @@ func (s *scene) groundTexture(paint *terrain.Paint, texels image.Rectangle, texe
 	picture, i := image.NewNRGBA(texels), 0
 	for y := texels.Min.Y; y < texels.Max.Y; y++ {
 		for x := texels.Min.X; x < texels.Max.X; x++ {
-			color := terrain.Darken(paint.At((float64(x)+0.5)*texel, (float64(y)+0.5)*texel), s.build.Sun.Shadow, shades[i].mean())
+			color := terrain.Darken(*paint.At((float64(x)+0.5)*texel, (float64(y)+0.5)*texel), s.build.Sun.Shadow, shades[i].mean())
 			*(*[4]uint8)(picture.Pix[4*i:]) = [4]uint8{color[0], color[1], color[2], 255}
 			i++
 		}

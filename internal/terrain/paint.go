@@ -15,16 +15,16 @@ type Paint struct {
 	Colors       [16][3]uint8
 }
 
-// At returns the sRGB colour of the pixel that covers a point.
-func (p *Paint) At(x, z float64) [3]uint8 {
+// At returns the sRGB colour of the pixel that covers a point. Go would return an array through memory, slowly.
+func (p *Paint) At(x, z float64) *[3]uint8 {
 	switch {
 	case p.ColorMap != nil:
 		size := p.ColorMap.Rect.Max
-		return [3]uint8(p.ColorMap.Pix[Pixel(z, p.SizeZ, size.Y)*p.ColorMap.Stride+Pixel(x, p.SizeX, size.X)*4:])
+		return (*[3]uint8)(p.ColorMap.Pix[Pixel(z, p.SizeZ, size.Y)*p.ColorMap.Stride+Pixel(x, p.SizeX, size.X)*4:])
 	case p.Map != nil:
-		return p.Colors[p.Map.At(Pixel(x, p.SizeX, p.Map.Width), Pixel(z, p.SizeZ, p.Map.Height))&15]
+		return &p.Colors[p.Map.At(Pixel(x, p.SizeX, p.Map.Width), Pixel(z, p.SizeZ, p.Map.Height))&15]
 	}
-	return p.Colors[0]
+	return &p.Colors[0]
 }
 
 // Pixel returns which of count pixels covers a place along a side of size metres. Past an edge it is the nearest.
