@@ -45,9 +45,12 @@ func run(program string, args ...string) cost {
 
 // median measures three times.
 func median[T any](by func(T) float64, measure func() T) T {
-	results := []T{measure(), measure(), measure()}
+	return middle(by, []T{measure(), measure(), measure()})
+}
+
+func middle[T any](by func(T) float64, results []T) T {
 	slices.SortFunc(results, func(a, b T) int { return cmp.Compare(by(a), by(b)) })
-	return results[1]
+	return results[len(results)/2]
 }
 
 func byCPU(c cost) float64 { return c.cpu }

@@ -23,50 +23,63 @@ func (y yield) over(peer yield) string { return fmt.Sprintf("%.1f×", y.rate()/p
 
 func (b *bench) speed() {
 	run("npm", "ci", "--prefix", "bench", "--no-audit", "--no-fund")
-	npm := peer("node", "bench/peer.js", "1000")
+	level, builds := b.grassLevel(1500), 0
+	build := func() yield {
+		builds++ // a folder each: just after files are deleted, ext4 is slow to make new ones
+		built := b.cold(level, filepath.Join(b.dir, fmt.Sprint("grass", builds)), "--workers", "1")
+		return yield{plantsOf(built, "undergrowth"), built.cpu}
+	}
+	yields := inTurns(9, peer("node", "bench/peer.js", "1000"), b.goBenchmark("./internal/poisson", "Sample", 8, "points/op"), build)
+	npm, ours, whole := yields[0], yields[1], yields[2]
+	distribute := inTurns(3, blender("distribute", "300"))[0]
 	row("Sampling 1000 m at 1 m: npm `fast-2d-poisson-disk-sampling`, `tries: 6`", npm.points(1000), "1×", "")
-	distribute := blender("distribute", "300")
 	row("the same on 300 m: Blender, Distribute Points on Faces", distribute.points(300), distribute.over(npm), "")
-	ours := b.goBenchmark("./internal/poisson", "Sample", 20, "points/op")
 	row("the same: **scatter**", ours.points(1000), "**"+ours.over(npm)+"**", "5×")
-
-	level := b.grassLevel(1500)
-	runs := 0
-	built := median(byCPU, func() cost {
-		runs++ // a folder each: just after files are deleted, ext4 is slow to make new ones
-		return b.cold(level, filepath.Join(b.dir, fmt.Sprint("grass", runs)), "--workers", "1")
-	})
-	whole := yield{plantsOf(built, "undergrowth"), built.cpu}
 	row("A whole grass build of 1500 m, `--workers 1`, colour and files included", whole.points(1500), "**"+whole.over(npm)+"**", "3×")
 
-	realize := blender("realize", "1")
+	yields = inTurns(3, blender("realize", "1"), b.goBenchmark("./patch", "Merge", 200, "vertices/op"))
+	realize, merge := yields[0], yields[1]
 	row("Merging 20,000 plants of 99 vertices: Blender, Realize Instances", fmt.Sprintf("%.1f M vertices/CPU s", realize.rate()), "1×", "")
-	merge := b.goBenchmark("./patch", "Merge", 200, "vertices/op")
 	row("the same: **scatter**", fmt.Sprintf("%.0f M vertices/CPU s", merge.rate()), "**"+merge.over(realize)+"**", "25×")
 }
 
-// peer runs a program that measures itself, so that its start-up does not count against it.
-func peer(program string, args ...string) yield {
-	return median(yield.rate, func() (y yield) {
+// inTurns returns each runner's median. They take turns, so that a busy spell on the host slows them all.
+func inTurns(turns int, runners ...func() yield) []yield {
+	results := make([][]yield, len(runners))
+	for range turns {
+		for i, measure := range runners {
+			results[i] = append(results[i], measure())
+		}
+	}
+	medians := make([]yield, len(runners))
+	for i := range medians {
+		medians[i] = middle(yield.rate, results[i])
+	}
+	return medians
+}
+
+// peer is a program that measures itself, so that its start-up does not count against it.
+func peer(program string, args ...string) func() yield {
+	return func() (y yield) {
 		_, err := fmt.Sscan(after(run(program, args...).output, "measured"), &y.count, &y.cpu)
 		check(err)
 		return y
-	})
+	}
 }
 
-func blender(work, side string) yield {
+func blender(work, side string) func() yield {
 	return peer("blender", "--background", "--factory-startup", "--threads", "1", "--python", "bench/peer.py", "--", work, side)
 }
 
 // goBenchmark charges a benchmark with all the CPU time of its process.
-func (b *bench) goBenchmark(pkg, name string, runs int, unit string) yield {
+func (b *bench) goBenchmark(pkg, name string, runs int, unit string) func() yield {
 	binary := filepath.Join(b.dir, name+".test")
 	run("go", "test", "-c", "-o", binary, pkg)
-	c := median(byCPU, func() cost {
-		return run(binary, "-test.run=^$", "-test.bench=^Benchmark"+name+"$", "-test.cpu=1", fmt.Sprintf("-test.benchtime=%dx", runs))
-	})
-	words := strings.Fields(c.output)
-	count, err := strconv.ParseFloat(words[slices.Index(words, unit)-1], 64)
-	check(err)
-	return yield{count, c.cpu / float64(runs)}
+	return func() yield {
+		c := run(binary, "-test.run=^$", "-test.bench=^Benchmark"+name+"$", "-test.cpu=1", fmt.Sprintf("-test.benchtime=%dx", runs))
+		words := strings.Fields(c.output)
+		count, err := strconv.ParseFloat(words[slices.Index(words, unit)-1], 64)
+		check(err)
+		return yield{count, c.cpu / float64(runs)}
+	}
 }
