@@ -26,6 +26,7 @@ type seed struct {
 	class uint8
 }
 
+// first returns the earliest of a set.
 func first(set uint64) int { return bits.TrailingZeros64(set) & (batchSize - 1) }
 
 // grow settles a batch. It returns false if a spot in the core is in doubt.
@@ -47,6 +48,7 @@ func (w *window) grow(order []uint64) bool {
 	return true
 }
 
+// load fills the batch with the spots that some keys index.
 func (w *window) load(order []uint64) {
 	b, spots, kinds := &w.batch, w.spots, w.kinds
 	b.count = len(order)

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Each routine jumps to its plain twin on a CPU without AVX2.
+// Each routine jumps to its plain twin on a CPU without AVX2. None checks an index, but the twins do.
 var hasAVX2 = cpu.X86.HasAVX2
 
 // clearBits lists, for each byte, the places of its bits that are 0, and says how many there are.

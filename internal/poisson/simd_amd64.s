@@ -229,14 +229,14 @@ TEXT ·touch(SB), NOSPLIT, $0-72
 	XORL     R8, R8
 	XORL     R9, R9
 
-	// Cells are asked for some probes ahead of their turn.
+	// Probes go from the last to the first. R10 is the one whose cells are fetched, eight ahead of CX, which is tested.
 	MOVQ CX, R10
 	MOVQ CX, R11
 	ADDQ $(8*probe__size), CX
 
 fetch:
 	SUBQ       $probe__size, R10
-	JLT        last
+	JLT        test
 	MOVL       probe_cell(SI)(R10*1), BX
 	IMUL3Q     $sketch__size, BX, BX
 	ADDQ       DI, BX
@@ -245,7 +245,7 @@ fetch:
 	PREFETCHT0 (BX)(DX*1)
 	PREFETCHT0 64(BX)(DX*1)
 
-last:
+test:
 	SUBQ         $probe__size, CX
 	CMPQ         CX, R11
 	JGE          fetch

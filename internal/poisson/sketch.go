@@ -4,7 +4,7 @@ const (
 	slots = 8
 	// A cell is less than 1<<sketchBits coarse units wide, so 16 bits hold any distance in two cells by two.
 	sketchBits = 13
-	// endless is a radius that reaches all that any disc in its cell can.
+	// endless is a radius that reaches all that any disc in its cell can. Two radii still add up in 15 bits.
 	endless = 1<<(sketchBits+1) - 1
 )
 
@@ -51,7 +51,7 @@ func (g *grid) screen(b *batch) (certain, unsure uint64) {
 	return inner, outer | wide
 }
 
-// stale reports whether a disc was added near one of the batch since it was screened.
+// stale reports whether a disc was added near spot i of the batch since it was screened.
 func (g *grid) stale(i int) bool {
 	upper := g.probes[i].cell
 	lower := upper + uint32(g.columns)

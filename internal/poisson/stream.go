@@ -41,7 +41,7 @@ func (r *run) fill(s *stream, first, count int) []uint64 {
 	return r.hashes[:count]
 }
 
-// hashRunPlain is hashRun in plain Go.
+// hashRunPlain is hashRun in plain Go: the hashes of the spots from the one whose state is given.
 func hashRunPlain(r *run, state uint64) {
 	for i := range r.hashes[:r.count] {
 		r.hashes[i], state = geom.Mix(state), state+geom.Golden
@@ -51,6 +51,9 @@ func hashRunPlain(r *run, state uint64) {
 func streamKey(seed uint64, tile box) uint64 {
 	return geom.Hash(seed, uint64(tile.x0>>tileBits)<<32|uint64(tile.z0>>tileBits))
 }
+
+// uneven reports whether the tile is on the edge of a density zone, where a spot's rank depends on its place.
+func (s *stream) uneven() bool { return s.plot.LeastFactor != s.plot.MostFactor }
 
 func (s *stream) hash(index int) uint64 { return geom.Mix(s.key + uint64(index)*geom.Golden) }
 
@@ -64,7 +67,7 @@ func rankOf(index int, hash uint64, perSpot float64) float64 {
 
 // draw adds the stream's spots of a round to w.spots, unless they are barren or on covered ground.
 func (w *window) draw(s *stream, r round) {
-	if s.plot.LeastFactor != s.plot.MostFactor {
+	if s.uneven() {
 		w.drawUneven(s, r)
 		return
 	}
@@ -111,14 +114,14 @@ func (w *window) drawOpen(s *stream, first int, perSpot float64) {
 	w.spots = spots[:count]
 }
 
-// addSpot writes in place. Here and in grow, copying a struct that was just filled in would stall the CPU.
+// addSpot writes in place. Here and in a batch, copying a struct that was just filled in would stall the CPU.
 func (w *window) addSpot(rank float64, hash uint64, x, z int32, entry uint16) {
 	w.spots = append(w.spots, spot{})
 	s := &w.spots[len(w.spots)-1]
 	s.rank, s.hash, s.x, s.z, s.entry = rank, hash, x, z, entry
 }
 
-// drawUneven serves a tile on the edge of a density zone, where a spot's rank depends on its place.
+// drawUneven goes over every spot that could be in the round, at any factor of the tile.
 func (w *window) drawUneven(s *stream, r round) {
 	first, last := int(r.from*s.perRank*s.plot.LeastFactor)-1, int(r.to*s.perRank*s.plot.MostFactor)+1
 	for i := max(first, 0); i <= last; i++ {

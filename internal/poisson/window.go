@@ -14,6 +14,7 @@ type window struct {
 	open, safe box
 
 	streams []stream
+	uneven  bool // some stream is
 	cover   cover
 	grids   []grid // by size class, then one of manual plants if there are any
 	tallies []Tally
@@ -37,13 +38,24 @@ func (w *window) settle(core, counted box, margin int64, buffer []Plant) (Result
 	w.open = outer.wholeTiles()
 	for i, r := range w.rounds {
 		w.setOpen(core.grow(margin + step*int64(len(w.rounds)-1-i)))
-		// In two halves, so that the plants of the first turn away spots of the second before they are sorted.
-		middle := (r.from + r.to) / 2
-		if !w.take(round{r.priority, r.from, middle}) || !w.take(round{r.priority, middle, r.to}) {
-			return Result{}, false
+		for _, part := range w.parts(r) {
+			if !w.take(part) {
+				return Result{}, false
+			}
 		}
 	}
 	return Result{Plants: w.plants, Tallies: w.tallies, Read: read.rect()}, true
+}
+
+// parts halves a round of many spots a tile, so that the first half's plants turn away more of them before the sort.
+// That does not pay with an uneven stream, which would go over many of the same spots for each half.
+func (w *window) parts(r round) []round {
+	const many = 32
+	if (r.to-r.from)*tileArea < many || w.uneven {
+		return []round{r}
+	}
+	middle := (r.from + r.to) / 2
+	return []round{{r.priority, r.from, middle}, {r.priority, middle, r.to}}
 }
 
 // take settles a round's spots. It stops and returns false if one in the core is in doubt.
@@ -65,7 +77,7 @@ func (w *window) take(r round) bool {
 // prepare surveys the tiles and files the manual plants. It returns the ground that it looked at.
 func (w *window) prepare(outer box) box {
 	tiles := outer.wholeTiles()
-	w.streams = w.streams[:0]
+	w.streams, w.uneven = w.streams[:0], false
 	spots := 0.0
 	for x := tiles.x0; x < tiles.x1; x += tileUnits {
 		for z := tiles.z0; z < tiles.z1; z += tileUnits { // down the cover's strips
@@ -122,7 +134,7 @@ func (w *window) addStreams(tile box) (spots float64) {
 		} else if !tallied {
 			continue
 		}
-		w.streams = append(w.streams, s)
+		w.streams, w.uneven = append(w.streams, s), w.uneven || s.uneven()
 	}
 	return spots
 }
