@@ -9,9 +9,11 @@ import (
 )
 
 // Each routine jumps to its plain twin on a CPU without AVX2. None checks an index, but the twins do.
-var hasAVX2 = cpu.X86.HasAVX2
+var hasAVX2 = cpu.X86.HasAVX2 //nolint:unused // the assembly reads it
 
 // clearBits lists, for each byte, the places of its bits that are 0, and says how many there are.
+//
+//nolint:unused // the assembly reads them
 var clearBits, clearCounts = func() (places [256]uint64, counts [256]uint8) {
 	for value := range 256 {
 		for rest := ^uint8(value); rest != 0; rest &= rest - 1 {

@@ -10,7 +10,7 @@ import (
 func randomWords(r *geom.Random, count int) []uint32 {
 	words := make([]uint32, count)
 	for i := range words {
-		words[i] = uint32(r.Uint64() & r.Uint64())
+		words[i] = uint32(r.Uint64())
 	}
 	return words
 }
