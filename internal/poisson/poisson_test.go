@@ -54,6 +54,28 @@ func TestAnyAreaMatchesTheDefinition(t *testing.T) {
 	}
 }
 
+// The window follows the spacing between automatic plants, which can be far less than they keep from a manual one.
+func TestManualPlantsOutsideTheWindowCount(t *testing.T) {
+	w := worldtest.Flat(100, 0.5, worldtest.Entry("grass", 0.1), worldtest.Entry("statue", 0.1))
+	w.Overgrowth.Entries[0].ToOthers, w.Overgrowth.Entries[1].On = 150, 0
+	r := geom.Random(1)
+	for range 12 {
+		w.Overgrowth.Placements = append(w.Overgrowth.Placements, worldtest.Manual(w, 1, r.Range(0, 100), r.Range(0, 100)))
+	}
+	all, tried := bruteForce(w)
+	if len(all) < tried[0]/10 || len(all) > tried[0]/2 {
+		t.Fatalf("%d of %d spots grew; the test needs bare ground and grass", len(all), tried[0])
+	}
+	sampler := New(site.New(w, w.Overgrowth))
+	for range 300 {
+		area := geom.Around(r.Range(0, 100), r.Range(0, 100), 3)
+		want := slices.DeleteFunc(slices.Clone(all), func(p Plant) bool { return !area.Contains(p.Metres()) })
+		if got := sampler.Sample(area, area, nil).Plants; !slices.Equal(got, want) {
+			t.Fatalf("area %v: %s", area, cmp.Diff(want, got))
+		}
+	}
+}
+
 // A window that is too narrow must say so, and never give a wrong answer.
 func TestANarrowWindowKnowsItsDoubt(t *testing.T) {
 	w := worldtest.Flat(60, 6, worldtest.Entry("grass", 0.5))
