@@ -11,13 +11,13 @@ import (
 
 // cellSorter groups a sampler's plants by cell. Its memory is used again for the next region.
 type cellSorter struct {
-	sorted []poisson.Plant
+	sorted []sprout
 	cellOf []int32
 }
 
 // sort returns the plants of each of block's cells, row by row, in the order that they had.
-func (s *cellSorter) sort(plants []poisson.Plant, cells lattice, block image.Rectangle) [][]poisson.Plant {
-	columns, rows := newRuler(cells, block.Min.X, block.Max.X), newRuler(cells, block.Min.Y, block.Max.Y)
+func (s *cellSorter) sort(plants []poisson.Plant, l *layer, block image.Rectangle) [][]sprout {
+	columns, rows := newRuler(l.cells, block.Min.X, block.Max.X), newRuler(l.cells, block.Min.Y, block.Max.Y)
 	s.cellOf, s.sorted = slices.Grow(s.cellOf[:0], len(plants)), slices.Grow(s.sorted[:0], len(plants))
 	cellOf, sorted, next := s.cellOf[:len(plants)], s.sorted[:len(plants)], make([]int, block.Dx()*block.Dy())
 	for i := range plants {
@@ -25,14 +25,16 @@ func (s *cellSorter) sort(plants []poisson.Plant, cells lattice, block image.Rec
 		cellOf[i] = int32(cell)
 		next[cell]++
 	}
-	byCell, start := make([][]poisson.Plant, len(next)), 0
+	byCell, start := make([][]sprout, len(next)), 0
 	for cell, count := range next {
 		byCell[cell], next[cell] = sorted[start:start+count], start
 		start += count
 	}
 	for i, cell := range cellOf {
-		sorted[next[cell]] = plants[i]
+		from, to := &plants[i], &sorted[next[cell]]
 		next[cell]++
+		to.x, to.z = from.Metres()
+		to.scale, to.yaw, to.shape = from.Scale, from.Yaw, l.kindOf[from.Entry]
 	}
 	return byCell
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/scatter/scatter/internal/built"
-	"github.com/scatter/scatter/internal/classic"
 	"github.com/scatter/scatter/internal/geom"
 	"github.com/scatter/scatter/internal/poisson"
 	"github.com/scatter/scatter/internal/rotation"
@@ -81,40 +80,34 @@ func (g *growth) growPoisson(block image.Rectangle, area, ownArea geom.Rect, pla
 		g.part.Tallies[i] = tally
 	}
 	g.plants = slices.Grow(g.plants, len(g.spots))
-	for i, spots := range g.sorter.sort(g.spots, g.cells, block) {
-		g.fillCell(block.Min.Add(image.Pt(i%block.Dx(), i/block.Dx())), spots, placed)
+	for i, sprouts := range g.sorter.sort(g.spots, g.layer, block) {
+		g.fillCell(block.Min.Add(image.Pt(i%block.Dx(), i/block.Dx())), sprouts, placed)
 	}
 	return result.Read
 }
 
 // fillCell spends a cell's budget on its manual plants, then on its earliest automatic ones.
-func (g *growth) fillCell(cell image.Point, spots []poisson.Plant, placed map[image.Point][]*placement) {
+func (g *growth) fillCell(cell image.Point, sprouts []sprout, placed map[image.Point][]*placement) {
 	budget := overgrowth.Budget{VertexLimit: g.VertexLimit, Patches: g.PatchesPerCell}
 	manual, pieces := splitByOrigin(placed[cell])
 	start := len(g.plants)
 	for _, p := range manual {
-		budget.Take(g.cost(p.Entry))
+		budget.Take(g.cost(g.kindOf[p.Entry]))
 		g.plants = append(g.plants, g.placedPlant(g.ground, p, g.offset))
 	}
-	fitted := len(spots)
+	fitted := len(sprouts)
 	if g.PatchesPerCell > 0 {
-		for fitted = 0; fitted < len(spots) && budget.Take(g.cost(int(spots[fitted].Entry))); {
+		for fitted = 0; fitted < len(sprouts) && budget.Take(g.cost(sprouts[fitted].shape)); {
 			fitted++
 		}
 	}
-	plants := g.addAutomatic(fitted)
-	for i := range plants {
-		s := &spots[i]
-		x, z := s.Metres()
-		g.stand(plants, i, int(s.Entry), x, z, s.Scale, s.Yaw)
-	}
-	g.turn(plants)
-	if cell.In(g.own) {
-		for i := range spots {
-			tally := &g.part.Tallies[g.kindOf[spots[i].Entry]]
-			if tally.Spacing--; i >= fitted {
-				tally.Budget++
-			}
+	g.addAutomatic(sprouts[:fitted])
+	if tallies := g.part.Tallies; cell.In(g.own) {
+		for i := range sprouts {
+			tallies[sprouts[i].shape].Spacing--
+		}
+		for _, s := range sprouts[fitted:] {
+			tallies[s.shape].Budget++
 		}
 	}
 	if patches := g.finishCell(cell, start, pieces); g.PatchesPerCell > 0 && patches > g.PatchesPerCell {
@@ -143,19 +136,15 @@ func (g *growth) fillClassicCell(cell image.Point, placed []*placement) {
 	}
 	area := g.cells.area(image.Rectangle{cell, cell.Add(image.Pt(1, 1))}).Grow(0.5)
 	zones := g.site.SurveyAreas(area)
-	grown := slices.DeleteFunc(filled.Plants, func(p classic.Plant) bool {
-		plot := zones.Plot(p.Entry)
-		blocked := plot.Blocked(p.X, p.Z, p.Scale)
-		if blocked && own {
+	var sprouts []sprout
+	for _, p := range filled.Plants {
+		if plot := zones.Plot(p.Entry); !plot.Blocked(p.X, p.Z, p.Scale) {
+			sprouts = append(sprouts, sprout{p.X, p.Z, float32(p.Scale), float32(p.Yaw), g.kindOf[p.Entry]})
+		} else if own {
 			g.part.Tallies[g.kindOf[p.Entry]].Zone++
 		}
-		return blocked
-	})
-	plants := g.addAutomatic(len(grown))
-	for i, p := range grown {
-		g.stand(plants, i, p.Entry, p.X, p.Z, float32(p.Scale), float32(p.Yaw))
 	}
-	g.turn(plants)
+	g.addAutomatic(sprouts)
 	g.finishCell(cell, start, manual[filled.Fitted:], pieces)
 	if !own {
 		return
@@ -169,7 +158,7 @@ func (g *growth) fillClassicCell(cell image.Point, placed []*placement) {
 	}
 }
 
-func (g *growth) cost(entry int) int { return len(g.shapes[g.kindOf[entry]].Vertices) }
+func (g *growth) cost(shape uint16) int { return len(g.shapes[shape].Vertices) }
 
 func splitByOrigin(placed []*placement) (manual, pieces []*placement) {
 	for _, p := range placed {

@@ -9,37 +9,40 @@ import (
 	"github.com/scatter/scatter/patch"
 )
 
-// addAutomatic makes room for count automatic plants. Give each to stand, then all to turn.
-func (g *growth) addAutomatic(count int) []patch.Plant {
+// sprout is an automatic plant as either sampler gives it.
+type sprout struct {
+	x, z       float64
+	scale, yaw float32
+	shape      uint16
+}
+
+// addAutomatic sets new plants on the ground, leaning with the slope. Their colour comes later, with the shadow.
+func (g *growth) addAutomatic(sprouts []sprout) {
 	start := len(g.plants)
-	g.plants = slices.Grow(g.plants, count)[:start+count]
-	g.rotations.Reset(count)
-	return g.plants[start:]
-}
-
-// stand sets plants[i] on the ground, leaning with the slope. Its colour comes later, with the shadow.
-func (g *growth) stand(plants []patch.Plant, i, entry int, x, z float64, scale, yaw float32) {
-	y, slopeX, slopeZ := g.ground.At(x, z)
-	shape := g.kindOf[entry]
-	k := &g.kinds[shape]
-	leanX, leanZ := float64(slopeX*k.NormalScale), float64(slopeZ*k.NormalScale)
-	g.rotations.Set(i, float64(yaw), leanX, leanZ)
-	// Field by field: copying a struct that was just filled in stalls the CPU, and this runs for every blade of grass.
-	p, id := &plants[i], k.species.At(x, z)
-	p.ID, p.Seed, p.Shape, p.Origin = id, uint8(id>>56), shape, patch.Auto
-	p.Yaw, p.Scale, p.Stretch, p.Color, p.Shade = yaw, scale, 1, [3]uint8{}, 0
-	y -= k.Sink
-	if k.SinkAuto {
-		y -= trunkGap(g.ground, x, z, k.TrunkRadius*float64(scale), leanX, leanZ)
+	g.plants = slices.Grow(g.plants, len(sprouts))[:start+len(sprouts)]
+	plants := g.plants[start:][:len(sprouts)]
+	clear(plants)
+	g.rotations.Reset(len(sprouts))
+	for i := range sprouts {
+		s := &sprouts[i]
+		y, slopeX, slopeZ := g.ground.At(s.x, s.z)
+		k := &g.kinds[s.shape]
+		leanX, leanZ := float64(slopeX*k.NormalScale), float64(slopeZ*k.NormalScale)
+		g.rotations.Set(i, float64(s.yaw), leanX, leanZ)
+		y -= k.Sink
+		if k.SinkAuto {
+			y -= trunkGap(g.ground, s.x, s.z, k.TrunkRadius*float64(s.scale), leanX, leanZ)
+		}
+		plants[i].Position[1] = float32(y)
 	}
-	p.Position[0], p.Position[1], p.Position[2] = float32(x-g.offset[0]), float32(y), float32(z-g.offset[2])
-}
-
-// turn gives the plants that were just stood their rotations.
-func (g *growth) turn(plants []patch.Plant) {
 	g.rotations.Solve()
-	for i := range plants {
-		plants[i].Rotation = g.rotations.At(i)
+	for i := range sprouts {
+		// Field by field: copying a struct that was just filled in stalls the CPU, and this runs for every blade of grass.
+		s, p := &sprouts[i], &plants[i]
+		id := g.kinds[s.shape].species.At(s.x, s.z)
+		p.ID, p.Seed, p.Shape, p.Rotation = id, uint8(id>>56), s.shape, g.rotations.At(i)
+		p.Position[0], p.Position[2] = float32(s.x-g.offset[0]), float32(s.z-g.offset[2])
+		p.Yaw, p.Scale, p.Stretch = s.yaw, s.scale, 1
 	}
 }
 

@@ -30,23 +30,25 @@ var curve = func() (places [curveSide][curveSide]uint16) {
 // Pack reorders plants so that neighbours come together, and cuts them into runs of at most limit vertices.
 // A run ends only when the next plant does not fit. No shape may have more than limit vertices.
 func Pack(shapes []Shape, plants []Plant, limit int) [][]Plant {
-	if len(plants) == 0 {
-		return nil
+	if fitting(shapes, plants, limit) < len(plants) {
+		sortAlongCurve(plants)
 	}
-	if vertices, _, _ := count(shapes, plants); vertices <= limit {
-		return [][]Plant{plants}
-	}
-	sortAlongCurve(plants)
 	var runs [][]Plant
-	start, used := 0, 0
-	for i := range plants {
-		cost := len(shapes[plants[i].Shape].Vertices)
-		if used+cost > limit {
-			runs, start, used = append(runs, plants[start:i:i]), i, 0
-		}
-		used += cost
+	for len(plants) > 0 {
+		end := max(fitting(shapes, plants, limit), 1)
+		runs, plants = append(runs, plants[:end:end]), plants[end:]
 	}
-	return append(runs, plants[start:])
+	return runs
+}
+
+// fitting counts the first plants that fit in limit vertices.
+func fitting(shapes []Shape, plants []Plant, limit int) int {
+	for i := range plants {
+		if limit -= len(shapes[plants[i].Shape].Vertices); limit < 0 {
+			return i
+		}
+	}
+	return len(plants)
 }
 
 // sorter is the working memory of a sort along the curve.
