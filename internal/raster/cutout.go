@@ -3,6 +3,7 @@ package raster
 import (
 	"image"
 	"math"
+	"math/bits"
 
 	"github.com/scatter/scatter/mesh"
 )
@@ -50,6 +51,18 @@ func NewCutout(m *mesh.Material) *Cutout {
 func (c *Cutout) Solid(u, v float32) bool {
 	i := Texel(v, c.height, c.clamp[1])*c.width + Texel(u, c.width, c.clamp[0])
 	return c.solid[i>>6]>>(i&63)&1 != 0
+}
+
+// Among returns the pixels of a block, as in Triangle.Covered, at which a triangle with these UVs is solid.
+// It takes no branch on that, so the texels' cache misses overlap.
+func (c *Cutout) Among(t *Triangle, x, y int, pixels uint64, uvA, uvB, uvC *[2]float32) (solid uint64) {
+	for ; pixels != 0; pixels &= pixels - 1 {
+		bit := bits.TrailingZeros64(pixels)
+		wb, wc := t.Weights(x+bit&7, y+bit>>3)
+		i := Texel(Blend(uvA[1], uvB[1], uvC[1], wb, wc), c.height, c.clamp[1])*c.width + Texel(Blend(uvA[0], uvB[0], uvC[0], wb, wc), c.width, c.clamp[0])
+		solid |= c.solid[i>>6] >> (i & 63) & 1 << (bit & 63)
+	}
+	return solid
 }
 
 // Texel returns the column or row, out of size, under a texture coordinate.

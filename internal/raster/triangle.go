@@ -14,6 +14,8 @@ const (
 	one     = 1 << subBits
 	// farthest keeps the products of coordinates inside 64 bits. Clip triangles that reach past it.
 	farthest = 1 << 21
+	// bias makes a coordinate positive, so that truncating it rounds down.
+	bias = 2 * farthest * one
 )
 
 // Point is a place in a picture, in 256ths of a pixel from the centre of pixel (0, 0).
@@ -26,7 +28,6 @@ func Snap(x, y float64) Point {
 
 // SnapOne is Snap for one coordinate.
 func SnapOne(v float64) int32 {
-	const bias = 2 * farthest * one // truncating a positive number rounds down
 	return int32(int64(float64(geom.Clamp(v, -farthest, farthest)*one)+(bias+0.5)) - bias - one/2)
 }
 
@@ -51,11 +52,6 @@ type Triangle struct {
 func Misses(a, b, c Point) bool {
 	return (min(a.X, b.X, c.X)+one-1)>>subBits > max(a.X, b.X, c.X)>>subBits ||
 		(min(a.Y, b.Y, c.Y)+one-1)>>subBits > max(a.Y, b.Y, c.Y)>>subBits
-}
-
-// Between returns the pixels first ≤ i < end, out of count, whose centres lie between three coordinates.
-func Between(a, b, c int32, count int) (first, end int) {
-	return max(int(min(a, b, c)+one-1)>>subBits, 0), min(int(max(a, b, c))>>subBits+1, count)
 }
 
 // Setup prepares a triangle, and reports whether it may cover a pixel in clip.
@@ -115,16 +111,22 @@ func (t *Triangle) Span(y int) (x0, x1 int) {
 	return x0, x1
 }
 
-// Covered returns which of some pixels the triangle covers. Bit i stands for pixel (x+i, y).
+// Covered returns which of some pixels of a block the triangle covers. Its corner (x, y) must be in Bounds.
 func (t *Triangle) Covered(x, y int, pixels uint64) uint64 {
 	if pixels == 0 {
 		return 0
 	}
+	return covered(t, x, y, pixels)
+}
+
+// coveredPlain is covered in plain Go.
+func coveredPlain(t *Triangle, x, y int, pixels uint64) uint64 {
 	p, q, r := &t.edges[0], &t.edges[1], &t.edges[2]
 	u, v, w := p.at(x, y)-p.least, q.at(x, y)-q.least, r.at(x, y)-r.least
 	for rest := pixels; rest != 0; rest &= rest - 1 {
-		i := int64(bits.TrailingZeros64(rest))
-		pixels &^= uint64((u+p.perX*i)|(v+q.perX*i)|(w+r.perX*i)) >> 63 << (i & 63)
+		bit := bits.TrailingZeros64(rest)
+		i, j := int64(bit&7), int64(bit>>3)
+		pixels &^= uint64((u+p.perX*i+p.perY*j)|(v+q.perX*i+q.perY*j)|(w+r.perX*i+r.perY*j)) >> 63 << (bit & 63)
 	}
 	return pixels
 }
