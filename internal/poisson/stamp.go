@@ -37,7 +37,7 @@ func (c *cover) stamp(b *batch, set uint64, narrowest int32, mixed bool) {
 		halves, step := min(uint32(narrowest+least)*2>>shift, widestStamp*2), d.x>>((shift-2)&31)&3+d.z>>((shift-2)&31)&3*stampSteps
 		s := &c.shapes[halves][step]
 		if s.rows == 0 {
-			*s = c.make(int(halves), int(step))
+			*s = c.draw(int(halves), int(step))
 		}
 		column, row := uint32(d.x>>shift-c.x0)-uint32(s.reach), uint32(d.z>>shift-c.z0)-uint32(s.reach)
 		word, rows := column>>5*uint32(c.rows)+row, uint32(s.rows)
@@ -65,8 +65,8 @@ func pressAllPlain(words []uint32, stride int, masks []uint32, presses []press) 
 	}
 }
 
-// make returns a disc for a centre anywhere in one step of its square.
-func (s *stamps) make(halves, step int) stamp {
+// draw returns a disc for a centre anywhere in one step of its square.
+func (s *stamps) draw(halves, step int) stamp {
 	reach := max(halves-1, 0) / 2
 	farthest := func(square, step int) int { // in steps, along one axis
 		return int(max(math.Abs(float64((square+1)*stampSteps-step)), math.Abs(float64(square*stampSteps-step-1))))
