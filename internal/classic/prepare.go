@@ -17,6 +17,9 @@ import (
 // SpotsPerCell is how many spots a script tries in a cell unless it sets a density.
 const SpotsPerCell = 256
 
+// Density returns the spots per m² of cells that each try scale times SpotsPerCell.
+func Density(scale, cellSize float64) float64 { return SpotsPerCell * scale / (cellSize * cellSize) }
+
 const (
 	undergrowthSpan  = 256
 	verticesPerTry   = 8
@@ -49,7 +52,7 @@ func Prepare(w *world.World, layer *world.Layer) diag.List {
 	layer.Game.Vertices = geom.Floor(float64(full) * layer.Game.DensityScale)
 	layer.Game.Indices = full * indicesPerVertex
 	layer.CellSize = cellSize(w, layer)
-	layer.Density = SpotsPerCell * layer.Game.DensityScale / (layer.CellSize * layer.CellSize)
+	layer.Density = Density(layer.Game.DensityScale, layer.CellSize)
 	layer.PatchesPerCell = 1
 
 	for i, first := range kindsOf(layer.Entries) {

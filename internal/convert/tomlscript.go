@@ -42,7 +42,7 @@ func (o *tomlOutput) script(layer *world.Layer) scriptTable {
 		CloseDistance: unless(layer.ViewDistance/5, layer.CloseDistance), FadeRange: unless(0.3, layer.FadeRange),
 	}
 	if scale, cell := tidy(layer.Game.DensityScale), layer.ViewDistance/4; scale != 1 {
-		table.Density, table.PatchesPerCell = new(classic.SpotsPerCell*scale/(cell*cell)), 1
+		table.Density, table.PatchesPerCell = new(classic.Density(scale, cell)), 1
 	}
 	for _, m := range o.mixes(layer) {
 		for _, plant := range m.plants {

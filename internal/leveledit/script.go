@@ -33,7 +33,7 @@ func MostDensity(layer *world.Layer, viewDistance float64) float64 {
 }
 
 func gameDensity(viewDistance, scale float64) float64 {
-	return classic.SpotsPerCell * scale / (viewDistance / 4 * (viewDistance / 4))
+	return classic.Density(scale, viewDistance/4)
 }
 
 // AskedDensity returns the density that a layer's script asks for. The classic sampler then rounds its cells.
@@ -108,7 +108,7 @@ func followDefaults(l *world.Layer, density *float64) error {
 	l.CloseDistance = min(script.Get("close_distance").Number(l.ViewDistance/5, anyNumber), l.ViewDistance)
 	patches := script.Get("patches_per_cell")
 	l.PatchesPerCell = patches.Int(1, anyNumber)
-	l.Density = script.Get("density").Number(classic.SpotsPerCell*float64(l.PatchesPerCell)/(l.CellSize*l.CellSize), anyNumber)
+	l.Density = script.Get("density").Number(classic.Density(float64(l.PatchesPerCell), l.CellSize), anyNumber)
 	if density != nil {
 		l.Density = *density
 	}

@@ -26,8 +26,8 @@ type seed struct {
 	class uint8
 }
 
-// first returns the earliest of a set.
-func first(set uint64) int { return bits.TrailingZeros64(set) & (batchSize - 1) }
+// earliest returns the first spot of a set.
+func earliest(set uint64) int { return bits.TrailingZeros64(set) & (batchSize - 1) }
 
 // grow settles a batch. It returns false if a spot in the core is in doubt.
 func (w *window) grow(order []uint64) bool {
@@ -39,7 +39,7 @@ func (w *window) grow(order []uint64) bool {
 	}
 	grown, doubted := w.decide(left, unsure)
 	for ; doubted != 0; doubted &= doubted - 1 {
-		if d := &w.batch.discs[first(doubted)]; w.core.contains(d.x, d.z) {
+		if d := &w.batch.discs[earliest(doubted)]; w.core.contains(d.x, d.z) {
 			return false
 		}
 	}
@@ -70,7 +70,7 @@ func (w *window) load(order []uint64) {
 func (w *window) decide(left, unsure uint64) (grown, doubted uint64) {
 	automatic := w.grids[:len(w.classes)]
 	for ; left != 0; left &= left - 1 {
-		i := first(left)
+		i := earliest(left)
 		d, exact, result := &w.batch.discs[i], unsure>>i&1 != 0, free
 		for j := range automatic {
 			exact = exact || automatic[j].stale(i)
@@ -109,7 +109,7 @@ func (w *window) keep(grown uint64) {
 	room := (*[batchSize]Plant)(plants[count : count+batchSize])
 	kept := 0
 	for ; grown != 0; grown &= grown - 1 {
-		d, seed, p := &w.batch.discs[first(grown)], &w.batch.seeds[first(grown)], &room[kept&(batchSize-1)]
+		d, seed, p := &w.batch.discs[earliest(grown)], &w.batch.seeds[earliest(grown)], &room[kept&(batchSize-1)]
 		p.X, p.Z, p.Scale, p.Entry = d.x, d.z, seed.scale, seed.entry
 		kept += w.core.count(d.x, d.z)
 		p.Yaw = site.Yaw(w.kinds[seed.entry].Entry, seed.hash)

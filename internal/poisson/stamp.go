@@ -32,7 +32,7 @@ type press struct{ word, shift, first, rows uint32 }
 func (c *cover) stamp(b *batch, set uint64, narrowest int32, mixed bool) {
 	shift, count := c.shift&31, 0
 	for ; set != 0; set &= set - 1 {
-		d := &b.discs[first(set)]
+		d := &b.discs[earliest(set)]
 		least, _ := d.radii(mixed)
 		halves, step := min(uint32(narrowest+least)*2>>shift, widestStamp*2), d.x>>((shift-2)&31)&3+d.z>>((shift-2)&31)&3*stampSteps
 		s := &c.shapes[halves][step]

@@ -25,6 +25,11 @@ type spot struct {
 	entry uint16
 }
 
+// set writes in place: copying a struct that was just filled in would stall the CPU.
+func (s *spot) set(rank float64, hash uint64, x, z int32, entry uint16) {
+	s.rank, s.hash, s.x, s.z, s.entry = rank, hash, x, z, entry
+}
+
 // runSize is how many of a stream's spots are hashed at once. A byte can index them.
 const runSize = 256
 
@@ -106,19 +111,12 @@ func (w *window) drawOpen(s *stream, first int, perSpot float64) {
 	picks, count := w.cover.sift(s.tile, &w.run), len(w.spots)
 	spots := slices.Grow(w.spots, len(picks))[:count+len(picks)]
 	for _, i := range picks {
-		hash, p := w.run.hashes[i], &spots[count]
+		hash := w.run.hashes[i]
 		x, z := s.place(hash)
-		p.rank, p.hash, p.x, p.z, p.entry = rankOf(first+int(i), hash, perSpot), hash, x, z, s.entry
+		spots[count].set(rankOf(first+int(i), hash, perSpot), hash, x, z, s.entry)
 		count += w.open.count(x, z)
 	}
 	w.spots = spots[:count]
-}
-
-// addSpot writes in place. Here and in a batch, copying a struct that was just filled in would stall the CPU.
-func (w *window) addSpot(rank float64, hash uint64, x, z int32, entry uint16) {
-	w.spots = append(w.spots, spot{})
-	s := &w.spots[len(w.spots)-1]
-	s.rank, s.hash, s.x, s.z, s.entry = rank, hash, x, z, entry
 }
 
 // drawUneven goes over every spot that could be in the round, at any factor of the tile.
@@ -143,7 +141,8 @@ func (w *window) try(s *stream, hash uint64, rank float64) {
 	verdict := s.plot.Test(metres(x), metres(z), hash)
 	w.tallies[s.entry][verdict] += counted
 	if wanted != 0 && verdict == site.Fertile {
-		w.addSpot(rank, hash, x, z, s.entry)
+		w.spots = append(w.spots, spot{})
+		w.spots[len(w.spots)-1].set(rank, hash, x, z, s.entry)
 	}
 }
 

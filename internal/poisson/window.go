@@ -14,7 +14,6 @@ type window struct {
 	open, safe box
 
 	streams []stream
-	uneven  bool // some stream is
 	cover   cover
 	grids   []grid // by size class, then one of manual plants if there are any
 	tallies []Tally
@@ -51,7 +50,7 @@ func (w *window) settle(core, counted box, margin int64, buffer []Plant) (Result
 // That does not pay with an uneven stream, which would go over many of the same spots for each half.
 func (w *window) parts(r round) []round {
 	const many = 32
-	if (r.to-r.from)*tileArea < many || w.uneven {
+	if (r.to-r.from)*tileArea < many || slices.ContainsFunc(w.streams, func(s stream) bool { return s.uneven() }) {
 		return []round{r}
 	}
 	middle := (r.from + r.to) / 2
@@ -77,7 +76,7 @@ func (w *window) take(r round) bool {
 // prepare surveys the tiles and files the manual plants. It returns the ground that it looked at.
 func (w *window) prepare(outer box) box {
 	tiles := outer.wholeTiles()
-	w.streams, w.uneven = w.streams[:0], false
+	w.streams = w.streams[:0]
 	spots := 0.0
 	for x := tiles.x0; x < tiles.x1; x += tileUnits {
 		for z := tiles.z0; z < tiles.z1; z += tileUnits { // down the cover's strips
@@ -134,7 +133,7 @@ func (w *window) addStreams(tile box) (spots float64) {
 		} else if !tallied {
 			continue
 		}
-		w.streams, w.uneven = append(w.streams, s), w.uneven || s.uneven()
+		w.streams = append(w.streams, s)
 	}
 	return spots
 }

@@ -48,9 +48,11 @@ func NewCutout(m *mesh.Material) *Cutout {
 }
 
 // Solid reports whether the surface is there at (u, v).
-func (c *Cutout) Solid(u, v float32) bool {
+func (c *Cutout) Solid(u, v float32) bool { return c.bit(u, v) != 0 }
+
+func (c *Cutout) bit(u, v float32) uint64 {
 	i := Texel(v, c.height, c.clamp[1])*c.width + Texel(u, c.width, c.clamp[0])
-	return c.solid[i>>6]>>(i&63)&1 != 0
+	return c.solid[i>>6] >> (i & 63) & 1
 }
 
 // Among returns the pixels of a block, as in Triangle.Covered, at which a triangle with these UVs is solid.
@@ -59,8 +61,7 @@ func (c *Cutout) Among(t *Triangle, x, y int, pixels uint64, uvA, uvB, uvC *[2]f
 	for ; pixels != 0; pixels &= pixels - 1 {
 		bit := bits.TrailingZeros64(pixels)
 		wb, wc := t.Weights(x+bit&7, y+bit>>3)
-		i := Texel(Blend(uvA[1], uvB[1], uvC[1], wb, wc), c.height, c.clamp[1])*c.width + Texel(Blend(uvA[0], uvB[0], uvC[0], wb, wc), c.width, c.clamp[0])
-		solid |= c.solid[i>>6] >> (i & 63) & 1 << (bit & 63)
+		solid |= c.bit(Blend(uvA[0], uvB[0], uvC[0], wb, wc), Blend(uvA[1], uvB[1], uvC[1], wb, wc)) << (bit & 63)
 	}
 	return solid
 }

@@ -12,8 +12,8 @@ func projectPlain(points []Point, zs []float32, positions [][3]float32, toPictur
 	m := *toPicture
 	for i := range positions {
 		x, y, z := float64(positions[i][0]), float64(positions[i][1]), float64(positions[i][2])
-		points[i].X = SnapOne(float64(m.X.X*x) + float64(m.Y.X*y) + float64(m.Z.X*z) + m.Origin.X)
-		points[i].Y = SnapOne(float64(m.X.Y*x) + float64(m.Y.Y*y) + float64(m.Z.Y*z) + m.Origin.Y)
+		points[i].X = snap(float64(m.X.X*x) + float64(m.Y.X*y) + float64(m.Z.X*z) + m.Origin.X)
+		points[i].Y = snap(float64(m.X.Y*x) + float64(m.Y.Y*y) + float64(m.Z.Y*z) + m.Origin.Y)
 		zs[i] = float32(float64(m.X.Z*x) + float64(m.Y.Z*y) + float64(m.Z.Z*z) + m.Origin.Z)
 	}
 }

@@ -23,11 +23,11 @@ type Point struct{ X, Y int32 }
 
 // Snap returns the Point for a place in pixels. Pixel (0, 0) covers 0 to 1 on both axes.
 func Snap(x, y float64) Point {
-	return Point{SnapOne(x), SnapOne(y)}
+	return Point{snap(x), snap(y)}
 }
 
-// SnapOne is Snap for one coordinate.
-func SnapOne(v float64) int32 {
+// snap is Snap for one coordinate.
+func snap(v float64) int32 {
 	return int32(int64(float64(geom.Clamp(v, -farthest, farthest)*one)+(bias+0.5)) - bias - one/2)
 }
 

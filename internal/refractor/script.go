@@ -115,7 +115,7 @@ func (s *script) readSettings(root *tag) {
 	l.ViewDistance = a.number("viewDistance", l.ViewDistance, 0.01, largest)
 	l.CellSize = l.ViewDistance / 4
 	densityScale := geom.Clamp(a.number("densityScale", 1, -largest, largest), 0, 1)
-	l.Density = classic.SpotsPerCell * densityScale / (l.CellSize * l.CellSize)
+	l.Density = classic.Density(densityScale, l.CellSize)
 	l.FadeRange = a.number("fadeRange", 0.3, 0, 1)
 	l.CloseDistance = l.ViewDistance / (1 / a.number("closePercentage", 0.2, 0, 1)) // a fifth exactly, by default
 	s.importObjects = valueOf(a, "importSceneObjects", false, parseTruth)

@@ -76,15 +76,7 @@ func (t *Terrain) At(x, z float64) (y, slopeX, slopeZ float64) {
 	v := geom.Clamp(float64(z*t.perMetreZ), 0, float64(t.squaresZ))
 	p, q := min(int(u), t.squaresX-1), min(int(v), t.squaresZ-1)
 	u, v = u-float64(p), v-float64(q)
-	near, right, down := q*t.Columns+p, 1, t.Columns
-	if p+1 == t.Columns {
-		right = -p
-	}
-	if q+1 == t.Rows {
-		down = p - near
-	}
-	heights := t.Heights
-	a, b, c, d := float64(heights[near]), float64(heights[near+right]), float64(heights[near+down]), float64(heights[near+down+right])
+	a, b, c, d := t.Corner(p, q), t.Corner(p+1, q), t.Corner(p, q+1), t.Corner(p+1, q+1)
 	riseX, riseZ := b-a, c-a
 	switch even := (p+q)&1 == 0; {
 	case even && u >= v:

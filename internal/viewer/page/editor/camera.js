@@ -1,5 +1,5 @@
 // Where the designer looks from: on foot, flying, or from above.
-import { add, clamp, distance, RADIANS, subtract, times } from "../render/vector.js";
+import { add, clamp, distance, subtract, times, toward } from "../render/vector.js";
 import { View } from "../render/view.js";
 /** @import { Manifest } from "../format/manifest.js" */
 /** @import { Terrain } from "../render/terrain.js" */
@@ -67,8 +67,7 @@ export class Camera {
     if (this.mode === "top") return;
     const [target, back] = [this.position, this.mode === "fly" ? span : Math.min(span, 12)];
     this.pitch = this.mode === "fly" ? -25 : 0;
-    const level = Math.cos(this.pitch * RADIANS);
-    this.position = subtract(target, times([Math.sin(this.yaw * RADIANS) * level, Math.sin(this.pitch * RADIANS), Math.cos(this.yaw * RADIANS) * level], back));
+    this.position = subtract(target, times(toward(this.yaw, this.pitch), back));
   }
 
   /** @param {number[]} pixels how far the pointer moved */
@@ -147,7 +146,7 @@ export class Camera {
    * @param {number} ahead metres, level
    */
   #slide(view, right, ahead) {
-    const forward = view.fromAbove ? view.up : [Math.sin(this.yaw * RADIANS), 0, Math.cos(this.yaw * RADIANS)];
+    const forward = view.fromAbove ? view.up : toward(this.yaw, 0);
     this.position = add(this.position, add(times(view.right, right), times(forward, ahead)));
     if (this.mode !== "fly" && this.terrain) [this.position[0], this.position[2]] = this.terrain.inside([this.position[0], this.position[2]]);
   }

@@ -1,5 +1,5 @@
 // Sends the mouse and the keyboard to the camera or to the tool.
-import { subtract, times } from "../render/vector.js";
+import { clamp, subtract, times } from "../render/vector.js";
 import { byId } from "./dom.js";
 /** @import { Editor } from "./editor.js" */
 
@@ -103,7 +103,7 @@ export class Input {
   #wheel(event) {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    this.editor.camera.zoom([event.offsetX, event.offsetY], Math.exp(Math.max(-300, Math.min(pixels, 300)) / 700));
+    this.editor.camera.zoom([event.offsetX, event.offsetY], Math.exp(clamp(pixels, -300, 300) / 700));
     this.editor.invalidate(false);
   }
 

@@ -1,5 +1,6 @@
 // Cuts the ground into square chunks: fine ones near the eye, and coarser ones where the picture could not tell.
 import { Geometry } from "./gl.js";
+import { clamp } from "./vector.js";
 /** @import { Store } from "./store.js" */
 /** @import { Terrain } from "./terrain.js" */
 /** @import { View } from "./view.js" */
@@ -38,8 +39,8 @@ export class Chunk extends Geometry {
     let [low, high] = [Infinity, -Infinity];
     for (let j = -1, at = 0; j <= SIDE + 1; j++) {
       for (let i = -1; i <= SIDE + 1; i++, at += 6) {
-        const p = Math.min(column + Math.min(Math.max(i, 0), SIDE) * stride, across);
-        const q = Math.min(row + Math.min(Math.max(j, 0), SIDE) * stride, down);
+        const p = Math.min(column + clamp(i, 0, SIDE) * stride, across);
+        const q = Math.min(row + clamp(j, 0, SIDE) * stride, down);
         let y = terrain.corner(p, q);
         [low, high] = [Math.min(low, y), Math.max(high, y, water)];
         // At the level's edge the skirt rises to the water, whose surface is drawn on what lies under it.

@@ -5,6 +5,17 @@ import { LIGHT_GLSL } from "./light.js";
 
 export const Attribute = { POSITION: 0, NORMAL: 1, UV: 2, TINT: 3, FOOT: 4, SEED: 5, GROUND: 6, ROTATION: 7, SIZE: 8 };
 
+/**
+ * Declares what the vertex shader gives to the fragment shader.
+ * @param {"out" | "in"} way
+ */
+const passedOn = (way) => `${way} vec3 point, facing, multiplier;
+${way} vec2 texel;
+flat ${way} vec3 plantFoot;
+flat ${way} vec4 plantGround;
+flat ${way} vec2 ditherRange;
+flat ${way} float left, blend, selected;`;
+
 export const PLANT_VERTEX = `${FADE_GLSL}
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -27,12 +38,7 @@ uniform vec4 baseColor;
 uniform float groundBlend;
 uniform bool shrinks;
 
-out vec3 point, facing, multiplier;
-out vec2 texel;
-flat out vec3 plantFoot;
-flat out vec4 plantGround;
-flat out vec2 ditherRange;
-flat out float left, blend, selected;
+${passedOn("out")}
 
 void main() {
   plantFoot = origin + foot;
@@ -64,12 +70,7 @@ uniform sampler2D picture;
 uniform float cutoff; // 0 for solid triangles
 uniform float samples; // a pixel's
 
-in vec3 point, facing, multiplier;
-in vec2 texel;
-flat in vec3 plantFoot;
-flat in vec4 plantGround;
-flat in vec2 ditherRange;
-flat in float left, blend, selected;
+${passedOn("in")}
 #ifdef PICK
 uniform vec3 ahead;
 out uvec4 pixel;

@@ -34,3 +34,13 @@ export const RADIANS = Math.PI / 180;
  * @param {number} yaw in degrees
  */
 export const turnedBy = (yaw) => [0, Math.sin((yaw * RADIANS) / 2), 0, Math.cos((yaw * RADIANS) / 2)];
+
+/**
+ * Returns the direction of a yaw and a pitch.
+ * @param {number} yaw in degrees; 0 is along +Z and 90 along +X
+ * @param {number} pitch in degrees above the horizon
+ */
+export function toward(yaw, pitch) {
+  const level = Math.cos(pitch * RADIANS);
+  return [Math.sin(yaw * RADIANS) * level, Math.sin(pitch * RADIANS), Math.cos(yaw * RADIANS) * level];
+}

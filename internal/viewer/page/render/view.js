@@ -1,5 +1,5 @@
 // One frame's camera. Everything is drawn relative to its eye, which keeps 32-bit floats exact on a level of any size.
-import { add, clamp, cross, dot, RADIANS, subtract, times, unit } from "./vector.js";
+import { add, clamp, cross, dot, RADIANS, subtract, times, toward, unit } from "./vector.js";
 
 /** Degrees across the picture's longer side. */
 const FIELD_OF_VIEW = 75;
@@ -33,8 +33,7 @@ export class View {
       this.right = [1, 0, 0];
       this.up = [0, 0, -hand];
     } else {
-      const level = Math.cos(pitch * RADIANS);
-      this.ahead = [Math.sin(yaw * RADIANS) * level, Math.sin(pitch * RADIANS), Math.cos(yaw * RADIANS) * level];
+      this.ahead = toward(yaw, pitch);
       const right = unit(cross(this.ahead, [0, 1, 0]));
       this.right = times(right, hand);
       this.up = cross(right, this.ahead);
