@@ -42,7 +42,8 @@ func TestThree(t *testing.T) {
 			run  func(game)
 		}{
 			{"plants", testPlants}, {"ground and objects", testGround}, {"compact, mirrored and far away", testMoved}, {"the release's build", testRelease},
-			{"hiding", testHiding}, {"failed fetches", testFailedFetches}, {"streaming", testStreaming},
+			{"hiding", testHiding}, {"failed fetches", testFailedFetches}, {"a lost shadow", testLostShadow}, {"two cameras", testTwoCameras},
+			{"streaming", testStreaming},
 			{"a game's light", testLight}, // last, as it leaves the light on
 		} {
 			t.Run(test.name, func(t *testing.T) {
@@ -153,6 +154,21 @@ func testGround(g game) {
 	v := enginetest.View{Name: "the hut", At: [3]float64{-970, 18, 2090}, LookAt: [3]float64{-990, 0, 2108}}
 	picture, _ := g.draw(v)
 	enginetest.Preview(g, g.dirs["level"], v).Check(g, picture)
+	var worst float64
+	g.eval(&worst, `let worst = 0;
+		for (let i = 0; i < 100; i++) {
+			const from = g.camera.position.clone().add({x: i % 10 * 1.3 - 6, y: 100, z: i * 0.13 - 6});
+			g.build.updateMatrixWorld();
+			const hits = new g.THREE.Raycaster(from, new g.THREE.Vector3(0, -1, 0)).intersectObject(g.build.getObjectByName("ground"));
+			worst = Math.max(worst, ...hits.map(({point}) => Math.abs(point.y - g.build.heightAt(from.x, from.z))), hits.length === 1 ? 0 : 99);
+		}
+		// A chunk that finer ones have taken the place of is only hidden.
+		const ground = g.build.getObjectByName("ground");
+		for (const chunk of ground.children) chunk.visible = false;
+		return worst + new g.THREE.Raycaster(g.camera.position, new g.THREE.Vector3(0, -1, 0)).intersectObject(ground).length`)
+	if worst > 0.01 {
+		g.Errorf("a ray misses the ground, meets a hidden chunk or is %g m out", worst)
+	}
 	g.do("g.build.hide(0)")
 	hidden, _ := g.draw(v)
 	g.do("g.build.show(0)")
@@ -275,6 +291,37 @@ func testFailedFetches(g game) {
 		g.Errorf("ready gave %q", got.Refusal)
 	}
 	g.agrees("level", v, v)
+}
+
+func testLostShadow(g game) {
+	var chunks int
+	g.eval(&chunks, `
+		await g.load("/level", {ground: true, onError() {}, fetch: (url, init) => url.includes("shadow-0-0") ? new Response("", {status: 404}) : fetch(url, init)});
+		await g.visit(%s).catch(() => {});
+		const drawn = () => g.build.getObjectByName("ground").children.filter(({visible}) => visible).length;
+		for (let i = 0; i < 1000 && drawn() === 0; i++) await new Promise((resume) => setTimeout(resume, 20, g.build.update(g.camera)));
+		return drawn()`, enginetest.Views[0])
+	if chunks == 0 {
+		g.Error("no ground is drawn")
+	}
+}
+
+// Two cameras that share a region do not free each other's patches.
+func testTwoCameras(g game) {
+	var remade int
+	g.eval(&remade, `await g.load("/level");
+		await g.visit(%s);
+		const grass = g.build.manifest.layers.find(({like}) => like === "undergrowth");
+		const other = g.camera.clone();
+		other.position.x += 1.5 * grass.view_distance;
+		const meshes = () => g.build.getObjectByName(grass.name).getObjectsByProperty("isMesh", true);
+		const before = meshes();
+		for (let i = 0; i < 40; i++) for (const camera of [other, g.camera]) g.build.update(camera);
+		const after = new Set(meshes());
+		return before.length === 0 ? -1 : before.filter((mesh) => !after.has(mesh)).length`, enginetest.Views[0])
+	if remade != 0 {
+		g.Errorf("%d patches were freed", remade)
+	}
 }
 
 // testLight has three.js cast the shadows, from trees in and out of the picture, through fog and tone mapping.

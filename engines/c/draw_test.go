@@ -335,7 +335,12 @@ func TestOneBadFileIsToldOfOnceAndTheRestIsDrawn(t *testing.T) {
 	want := len(mergedByGo(b))
 	bad := []built.Part{b.Regions[0].Parts[0], b.Regions[1].Parts[0]}
 	p.do("open", b.Dir)
+	var sound [][]byte
 	for _, part := range bad {
+		data, err := os.ReadFile(b.Path(part.File))
+		if sound = append(sound, data); err != nil {
+			t.Fatal(err)
+		}
 		write(t, b.Path(part.File), bytes.Repeat([]byte{1}, 100))
 	}
 	for _, part := range bad {
@@ -346,5 +351,16 @@ func TestOneBadFileIsToldOfOnceAndTheRestIsDrawn(t *testing.T) {
 	}
 	if got := len(p.all(at(0, 0, 0)).Patches); got != want {
 		t.Errorf("%d patches, want %d", got, want)
+	}
+
+	for i, part := range bad {
+		write(t, b.Path(part.File), sound[i])
+		want += part.Patches
+	}
+	for range 300 {
+		p.do("stream", 0, 1, at(0, 0, 0))
+	}
+	if got := len(p.all(at(0, 0, 0)).Patches); got != want {
+		t.Errorf("%d patches once the files are mended, want %d", got, want)
 	}
 }

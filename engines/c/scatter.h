@@ -276,7 +276,7 @@ typedef struct scatter_view {
 } scatter_view;
 
 /* Loads what is drawn from within `margin` metres of any of `eye_count` places (x, y, z each), and drops what is twice that far
-   from being drawn. With no places it drops everything. It goes on past a file that fails, and tells of that file once. */
+   from being drawn. With no places it drops everything. It goes on past a file that fails, and tries that again 300 calls later. */
 SCATTER_API scatter_result scatter_stream(scatter_build *build, const double *eyes, size_t eye_count, double margin, scatter_error *error);
 
 /* Lists what a camera draws of what is loaded. It reads no file. */
@@ -1001,6 +1001,7 @@ typedef struct scatter__far {
   int failed;
 } scatter__far;
 
+enum { SCATTER__RETRY_CALLS = 300 };
 enum { SCATTER__PATCHES, SCATTER__TINTS, SCATTER__SHADES, SCATTER__READY };
 
 /* One layer of one region, which the manifest calls a part. */
@@ -1009,7 +1010,7 @@ typedef struct scatter__tile {
   const char *files[SCATTER__READY];
   double area[4]; /* in the world */
   int stage;      /* which file is to be read next */
-  int failed;     /* scatter_stream has told of it */
+  int failed;     /* the calls of scatter_stream until it is tried again */
   int awaited;    /* scatter_find has had to wait for it */
   scatter__content content;
   scatter__far distant;
@@ -1640,14 +1641,14 @@ SCATTER_API scatter_result scatter_stream(scatter_build *build, const double *ey
       if (past > 2 * margin) {
         if (tile->stage) scatter__unload(b, tile);
         tile->failed = 0;
-      } else if (past <= margin && !tile->failed) {
-        tile->failed = scatter__gives_up(&worst, error, scatter__load_tile(b, tile, 0, &why), &why);
+      } else if (past <= margin && !(tile->failed && --tile->failed)) {
+        tile->failed = SCATTER__RETRY_CALLS * scatter__gives_up(&worst, error, scatter__load_tile(b, tile, 0, &why), &why);
       }
       if ((past = away - tile->layer->far_distance) > 2 * margin) {
         scatter__unload_far(b, &tile->distant);
         tile->distant.failed = 0;
-      } else if (past <= margin && !tile->distant.failed) {
-        tile->distant.failed = scatter__gives_up(&worst, error, scatter__load_far(b, &tile->distant, &why), &why);
+      } else if (past <= margin && !(tile->distant.failed && --tile->distant.failed)) {
+        tile->distant.failed = SCATTER__RETRY_CALLS * scatter__gives_up(&worst, error, scatter__load_far(b, &tile->distant, &why), &why);
       }
     }
   }

@@ -211,13 +211,12 @@ export class Build extends Group {
     const frame = new Frame(camera, this.#level, { files: this.#files, stream: this.#stream, textures: this.#textures, hidden: this.#hidden, strength: wind.strength, castShadow, receiveShadow });
     this.#uniforms.levelEye.value.fromArray(frame.eye);
     this.#uniforms.wind.value.fromArray(wind.direction).setLength(wind.strength);
-    this.#stream.begin();
+    this.#stream.begin(this.#waiting === 0); // the game's own camera must not free what ready is gathering for another
     for (const view of this.#views) view.update(frame);
     this.#objects?.update(frame, this.#hiddenObjects);
     this.#ground?.update(frame);
     const made = frame.work(milliseconds);
-    // The game's own camera must not free what ready is gathering for another.
-    this.#stream.end(this.#waiting === 0);
+    this.#stream.end();
     return made;
   }
 

@@ -13,6 +13,20 @@ const SPLIT_WITHIN = 2.5;
 /** Pixels along the side of a chunk's picture, and of the finest chunk's at the most. */
 const [PIXELS, MOST_PIXELS] = [256, 1024];
 
+/**
+ * three.js casts rays at hidden meshes too, and the coarser chunks are kept hidden behind the finer.
+ * @extends {Mesh<BufferGeometry, MeshLambertMaterial>}
+ */
+class ChunkMesh extends Mesh {
+  /**
+   * @override
+   * @param {Parameters<Mesh["raycast"]>} rest
+   */
+  raycast(...rest) {
+    if (this.visible) super.raycast(...rest);
+  }
+}
+
 export class GroundView extends Group {
   #chunks = new Group();
   #painter;
@@ -37,7 +51,12 @@ export class GroundView extends Group {
   /** @param {Frame} frame */
   update(frame) {
     for (const chunk of this.#chunks.children) chunk.visible = false;
-    const want = (/** @type {number[]} */ place, /** @type {number} */ away) => frame.want(`ground ${place}`, away, () => this.#load(place));
+    /** @type {(place: number[], away: number) => Chunk | undefined} */
+    const want = (place, away) => {
+      const [key, load] = [`ground ${place}`, (/** @type {boolean} */ lenient) => () => this.#load(place, lenient)];
+      // While it is tried again, a chunk that lacks a shadow stands in for it.
+      return frame.want(key, away, load(false)) ?? (frame.stream.hasFailed(key) ? frame.want(`${key} stand-in`, away, load(true)) : undefined);
+    };
     /** @type {(place: number[], chunk: Chunk | undefined) => void} */
     const visit = (place, chunk) => {
       if (!chunk) return;
@@ -55,12 +74,13 @@ export class GroundView extends Group {
 
   /**
    * @param {number[]} place
+   * @param {boolean} lenient
    * @returns {Promise<Chunk>}
    */
-  async #load(place) {
+  async #load(place, lenient) {
     const { vertices, origin, min, max } = chunkOf(this.terrain, -Infinity, place);
     const [width, depth] = [max[0] - min[0], max[2] - min[2]];
-    const picture = await this.#painter.paint([min[0], min[2], max[0], max[2]], place[2] > 1 ? PIXELS : MOST_PIXELS);
+    const picture = await this.#painter.paint([min[0], min[2], max[0], max[2]], place[2] > 1 ? PIXELS : MOST_PIXELS, lenient);
     const uv = new Float32Array(2 * CHUNK_VERTICES);
     for (let i = 0; i < CHUNK_VERTICES; i++) uv.set([vertices[6 * i] / width, vertices[6 * i + 2] / depth], 2 * i);
     const buffer = new InterleavedBuffer(vertices, 6);
@@ -70,7 +90,7 @@ export class GroundView extends Group {
       .setAttribute("normal", new InterleavedBufferAttribute(buffer, 3, 3))
       .setAttribute("uv", new BufferAttribute(uv, 2));
     const map = Object.assign(textureOf([picture]), { colorSpace: SRGBColorSpace, anisotropy: 4 });
-    const mesh = new Mesh(geometry, new MeshLambertMaterial({ map }));
+    const mesh = new ChunkMesh(geometry, new MeshLambertMaterial({ map }));
     mesh.position.fromArray(origin);
     mesh.visible = false;
     this.#chunks.add(mesh);
@@ -86,7 +106,7 @@ export class GroundView extends Group {
 }
 
 /** @param {Manifest} manifest */
-function waterOf({ ground: { water_level: level, sea_is_flat: flat }, size: [x, z] }) {
+function waterOf({ ground: { water_level: level, sea_is_flat: flat = false }, size: [x, z] }) {
   if (level === undefined) return null;
   // The bed of a flat sea is at the water's own level, and the water must win.
   const material = new MeshLambertMaterial({ color: 0x2f7480, transparent: true, opacity: 0.8, polygonOffset: flat, polygonOffsetFactor: -1, polygonOffsetUnits: -4 });

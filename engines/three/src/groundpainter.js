@@ -31,13 +31,14 @@ export class GroundPainter {
   /**
    * @param {number[]} area x0, z0, x1, z1
    * @param {number} most pixels along a side
+   * @param {boolean} lenient leaves out the shadows whose files fail
    */
-  async paint(area, most) {
+  async paint(area, most, lenient) {
     const { ground, materials, size, sun, zones } = this.#manifest;
     // The shadow is put together on its own grid, and a texel wider, so that it is as smooth across an edge as elsewhere.
     const texels = area.map((at, i) => (i < 2 ? Math.floor(at / sun.texel) - 1 : Math.ceil(at / sun.texel) + 1));
     const [x0, z0, x1, z1] = texels.map((texel) => texel * sun.texel);
-    const [colors, shadows] = await Promise.all([this.#colors.get(null, () => this.#loadColors()), this.#shadowsIn([x0, z0, x1, z1])]);
+    const [colors, shadows] = await Promise.all([this.#colors.get(null, () => this.#loadColors()), this.#shadowsIn([x0, z0, x1, z1], lenient)]);
     const pixels = [0, 1].map((axis) => Math.min(Math.ceil((area[axis + 2] - area[axis]) / Math.min(sun.texel, 0.25)), most));
     const pen = penOver(area, pixels);
     pen.drawImage(colors, 0, 0, size[0], size[1]);
@@ -62,15 +63,19 @@ export class GroundPainter {
     return createImageBitmap(colored(bytes, grid ?? { columns: 1, rows: 1 }, materials.map(({ color }) => color), LARGEST_PICTURE));
   }
 
-  /** @param {number[]} area */
-  #shadowsIn(area) {
+  /**
+   * @param {number[]} area
+   * @param {boolean} lenient
+   */
+  async #shadowsIn(area, lenient) {
     const { regions, sun } = this.#manifest;
     const tiles = regions.flatMap(({ shadow, texels }) => {
       const [x0, z0, x1, z1] = texels.map((texel) => texel * sun.texel);
       return this.#shaded && shadow && x0 < area[2] && z0 < area[3] && x1 > area[0] && z1 > area[1] ? [{ shadow, x0, z0, x1, z1 }] : [];
     });
     const load = (/** @type {string} */ name) => this.#shadows.get(name, async () => decodeImage(await this.#read(name)));
-    return Promise.all((tiles.length > MOST_SHADOWS ? [] : tiles).map(async (tile) => ({ ...tile, picture: await load(tile.shadow) })));
+    const loads = (tiles.length > MOST_SHADOWS ? [] : tiles).map(async (tile) => ({ ...tile, picture: await load(tile.shadow) }));
+    return lenient ? (await Promise.allSettled(loads)).flatMap((one) => (one.status === "fulfilled" ? [one.value] : [])) : Promise.all(loads);
   }
 
   /**

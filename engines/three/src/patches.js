@@ -53,11 +53,13 @@ export class Patches extends Group {
     this.stand.eachPatch(frame, frame.strength, (patch, away, seen) => {
       const visible = away < end && (seen || casts);
       const mesh = this.#meshes.get(patch);
-      if (mesh && away > FREED_AT * end) this.#free(patch, mesh);
+      if (mesh && away <= FREED_AT * end) mesh.userData.used = frame.stream.now;
+      if (mesh && frame.stream.isStale(mesh.userData.used)) this.#free(patch, mesh);
       else if (mesh) show(mesh, visible);
       else if (away < MADE_AT * end && patch.indices > 0) {
         frame.later(visible ? away : end + away, () => {
           const made = show(this.#make(patch, frame.hidden), visible);
+          made.userData.used = frame.stream.now;
           // Otherwise a turn of the head would upload all that lies behind in one frame.
           if (!visible) Object.assign(made, { visible: true, material: UPLOAD_ONLY });
         });

@@ -23,6 +23,7 @@ export class Stream {
   /** @type {Set<Promise<void>>} */
   #loads = new Set();
   #updates = 0;
+  #frees = true;
   #onError;
 
   /** @param {(error: unknown) => void} onError */
@@ -46,14 +47,33 @@ export class Stream {
     return entry.value;
   }
 
-  begin() {
-    this.#updates++;
-    this.#missing = [];
+  /** @param {unknown} key */
+  hasFailed(key) {
+    return Boolean(this.#entries.get(key)?.failed);
+  }
+
+  /** The number of the update under way. */
+  get now() {
+    return this.#updates;
+  }
+
+  /**
+   * Reports whether what was last needed in an update may be freed.
+   * @param {number} used
+   */
+  isStale(used) {
+    return this.#frees && this.#updates - used > KEPT_UPDATES;
   }
 
   /** @param {boolean} frees */
-  end(frees) {
-    for (const [key, entry] of this.#entries) if (frees && this.#updates - entry.used > KEPT_UPDATES) this.#free(key, entry);
+  begin(frees) {
+    this.#updates++;
+    this.#frees = frees;
+    this.#missing = [];
+  }
+
+  end() {
+    for (const [key, entry] of this.#entries) if (this.isStale(entry.used)) this.#free(key, entry);
     this.#missing.sort((a, b) => a.distance - b.distance);
     this.#start();
   }

@@ -35,9 +35,9 @@ test("a folder's address may name the manifest, and carry a query", async () => 
  * @param {(key: number, signal: AbortSignal) => Promise<unknown>} make
  */
 function update(stream, keys, make) {
-  stream.begin();
+  stream.begin(true);
   const values = keys.map((key) => stream.want(key, key, (signal) => make(key, signal)));
-  stream.end(true);
+  stream.end();
   return values;
 }
 

@@ -21,6 +21,7 @@
 /**
  * What a game needs of a kind or an object, besides its look.
  * @typedef {object} InGame
+ * @property {string} [variant]
  * @property {string} [asset]
  * @property {Record<string, string>} [properties]
  * @property {{type: "capsule" | "hull" | "mesh", at?: number[], radius?: number, height?: number, soft_below?: number, points?: number[][], mesh?: string}[]} [colliders]
@@ -54,7 +55,7 @@
 
 /**
  * One of a layer's kinds. Variants and entries of a script share a name.
- * @typedef {InGame & {name: string, variant?: string, high: string, min: number[], max: number[], lods?: {mesh: string, from: number}[], wind?: {bend: number, flutter: number}}} Species
+ * @typedef {InGame & {name: string, high: string, min: number[], max: number[], lods?: {mesh: string, from: number}[], wind?: {bend: number, flutter: number}}} Species
  */
 
 /**
