@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/scatter/scatter/internal/diag"
@@ -73,7 +74,7 @@ func (t *text) itemSpans(list document.Value, bracket int) (items []span, end in
 	return items, next(end) + 1
 }
 
-// plain returns a TOML value as encoding/json would decode it, or nil if it is absent.
+// plain returns a TOML value as encoding/json would decode it, or nil if it is absent. A whole number that a float64 would round is an int64.
 func plain(v document.Value) any {
 	switch v.Kind() {
 	case document.Table:
@@ -89,6 +90,9 @@ func plain(v document.Value) any {
 		}
 		return items
 	case document.Number:
+		if whole, err := strconv.ParseInt(v.Label(), 0, 64); err == nil && (whole > 1<<53 || whole < -1<<53) {
+			return whole
+		}
 		return v.Number(0, document.Range{Min: -1e308, Max: 1e308})
 	case document.Text:
 		return v.Text("")

@@ -201,7 +201,7 @@ func list[T any](items []T, write func(T) string) string {
 	return "[" + strings.Join(written, ", ") + "]"
 }
 
-// coordinates writes a point, a line or a polygon, with third after each point's x and z.
+// coordinates writes a point, a line or polygons, with third after each point's x and z.
 func (e *Edit) coordinates(geometry orb.Geometry, third ...float64) string {
 	point := func(p orb.Point) string { return list(append(e.toFile(p), third...), number) }
 	switch geometry := geometry.(type) {
@@ -211,6 +211,8 @@ func (e *Edit) coordinates(geometry orb.Geometry, third ...float64) string {
 		return list(geometry, point)
 	case orb.Polygon:
 		return list(geometry, func(ring orb.Ring) string { return list(ring, point) })
+	case orb.MultiPolygon:
+		return list(geometry, func(one orb.Polygon) string { return e.coordinates(one, third...) })
 	}
 	return "[]"
 }

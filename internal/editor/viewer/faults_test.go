@@ -244,7 +244,8 @@ func testAHardStart(t *testing.T, browser context.Context) {
 		if p.drag(at{70 + 8*float64(i), 10}); i == 6 {
 			t.Fatal("no click was refused")
 		} else if strings.Contains(p.text("#toasts"), "overflow") {
-			equal(t, []any{before, "All saved"}, []any{p.files(), p.text("#status")})
+			p.says("#status", "All saved") // taking the click back is a build too
+			equal(t, before, p.files())
 		}
 	}
 	p.drag(at{20, 100})

@@ -20,6 +20,7 @@ type formField struct {
 	Start   any         `json:"start,omitempty"`   // the example, as a value
 	Fields  []formField `json:"fields,omitempty"`  // of a table, or of each in a list
 	Meshes  bool        `json:"meshes,omitempty"`  // it names a mesh
+	Borrows bool        `json:"borrows,omitempty"` // a new table starts with its plant's value
 	Nothing string      `json:"nothing,omitempty"` // what an empty list means, if that is not the default
 }
 

@@ -37,7 +37,7 @@ func TestPage(t *testing.T) {
 		"selecting": testSelecting, "placing and removing": testPlacingAndRemoving, "a hard start": testAHardStart,
 		"species": testSpecies, "fields": testFields, "a hut on a slope": testAHutOnASlope, "fixing": testFixing, "an origin": testAnOrigin,
 		"lods, wind and the far forest": testLODsWindAndFarForest,
-		"live fire":                     testLiveFire,
+		"live fire":                     testLiveFire, "breakable species": testBreakableSpecies,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}

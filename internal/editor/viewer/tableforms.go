@@ -29,6 +29,8 @@ func tableForm(w *world.World, layer *world.Layer, table string) (form []formFie
 		parts := []string{about.Name, strings.TrimSuffix(about.Name, "s")}
 		if about.Name == "wind" && layer != nil {
 			parts = []string{swayTable}
+		} else if about.Name == "substance" { // it names some, and the table of that name defines one
+			parts = nil
 		}
 		for _, part := range parts {
 			if about.Form == keys.Other && declared[part] != nil && part != table {
@@ -43,7 +45,7 @@ func tableForm(w *world.World, layer *world.Layer, table string) (form []formFie
 		case "field.layer":
 			f.Default = "the first"
 		case "plant.mesh", "variant.mesh", "plant.low", "variant.low", "lod.mesh":
-			f.Meshes, f.Required = true, f.Required && table == "plant"
+			f.Meshes, f.Required, f.Borrows = true, f.Required && table == "plant", table == "lod"
 		}
 		form = append(form, f)
 	}

@@ -108,10 +108,13 @@ func checkValues(table string, values, old leveledit.Values) error {
 		if form := declared[i].Form; form != keys.File && form != keys.Other || reflect.DeepEqual(value, old[name]) {
 			continue
 		}
-		for _, text := range textsIn(value) {
+		if long := within[int64](old[name]); len(long) > 0 && value != nil {
+			return fmt.Errorf("%s holds %d, which a browser would round; edit the file", name, long[0])
+		}
+		for _, text := range within[string](value) {
 			path := strings.ReplaceAll(text, `\`, "/")
 			outside := filepath.VolumeName(path) != "" || strings.HasPrefix(path, "/") || slices.Contains(strings.Split(path, "/"), "..")
-			if outside && !slices.Contains(textsIn(old[name]), text) {
+			if outside && !slices.Contains(within[string](old[name]), text) {
 				return fmt.Errorf("%q is outside the level's folders; add its folder to mesh_dirs in level.toml, or copy it here", diag.Short(text))
 			}
 		}
@@ -119,21 +122,21 @@ func checkValues(table string, values, old leveledit.Values) error {
 	return nil
 }
 
-// textsIn lists the strings in a value.
-func textsIn(value any) (texts []string) {
+// within lists the strings, or the like, in a value.
+func within[T any](value any) (found []T) {
 	switch value := value.(type) {
-	case string:
-		return []string{value}
+	case T:
+		return []T{value}
 	case []any:
 		for _, item := range value {
-			texts = append(texts, textsIn(item)...)
+			found = append(found, within[T](item)...)
 		}
 	case leveledit.Values:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			texts = append(texts, textsIn(value[key])...)
+			found = append(found, within[T](value[key])...)
 		}
 	}
-	return texts
+	return found
 }
 
 // add starts a table as something that already shows, made of built-in pieces if it needs any.
@@ -167,7 +170,7 @@ func (t *tableEdit) add(w *world.World, e *leveledit.Edit, l leveledit.List) (le
 // addPieces adds the built-ins that a style names and its script lacks, as plants that grow nowhere by themselves.
 func addPieces(w *world.World, e *leveledit.Edit, layer *world.Layer, style leveledit.Values) error {
 	l, _ := leveledit.ListOf(w, leveledit.Plant, layer)
-	for _, name := range textsIn([]any{style["modules"], style["corner"], style["floor"], style["dressing"]}) {
+	for _, name := range within[string]([]any{style["modules"], style["corner"], style["floor"], style["dressing"]}) {
 		plants, err := e.Tables(l)
 		if slices.Contains(flora.Names(), name) && !slices.ContainsFunc(plants, func(t leveledit.Table) bool { return strings.EqualFold(t.Name, name) }) {
 			_, err = e.AddTable(l, name, leveledit.Values{"mesh": builtin + name, "on": []any{}}, nil)

@@ -82,7 +82,7 @@ type zoneEdit struct {
 	Properties leveledit.Properties `json:"properties"`
 }
 
-// shape is a point, a line or a polygon, each as a list of runs of points.
+// shape is a point, a line, a polygon or several without holes, each as a list of runs of points.
 type shape struct {
 	Type  string      `json:"type"`
 	Rings orb.Polygon `json:"rings"`
@@ -98,11 +98,16 @@ func (s *shape) geometry() (orb.Geometry, error) {
 		return s.Rings[0][0], nil
 	case s.Type == "LineString":
 		return orb.LineString(s.Rings[0]), nil
-	case s.Type != "Polygon":
-		return nil, badRequest("a geometry is a Point, a LineString or a Polygon")
+	case s.Type != "Polygon" && s.Type != "MultiPolygon":
+		return nil, badRequest("a geometry is a Point, a LineString, a Polygon or a MultiPolygon")
 	}
+	var several orb.MultiPolygon
 	for i, ring := range s.Rings {
 		s.Rings[i] = append(ring, ring[0])
+		several = append(several, s.Rings[i:i+1])
+	}
+	if s.Type == "MultiPolygon" {
+		return several, nil
 	}
 	return s.Rings, nil
 }
@@ -134,6 +139,8 @@ func (z *zoneEdit) apply(s *Session, e *leveledit.Edit) (string, error) {
 		return "draw a zone", e.AddZone(geometry, z.Properties)
 	case z.ZonesSum != zonesSum(s.world, s.seen):
 		return "", fmt.Errorf("%s: %w", s.world.Source.Zones, leveledit.ErrChanged)
+	case z.Geometry != nil && z.Geometry.Type == "MultiPolygon":
+		return "", badRequest("a zone is changed a part at a time")
 	case z.Delete:
 		return "delete a zone", e.DeleteZone(*z.Feature, z.Part)
 	}

@@ -116,7 +116,12 @@ export class FireTool {
     const play = Object.assign(button(this.running ? "Firing…" : "Play", () => this.#run(), "primary"), { id: "play", disabled: this.running });
     const clear = button("Clear", () => ([this.#trial, this.#fired] = [null, 0]));
     if (!trial) return [heading("Live fire"), remark("Fires each fire zone's weapon at its target, and shows what is hit, what breaks and how much debris moves at once."), element("div", { className: "buttons" }, play)];
-    const addZone = () => heavy?.rings.forEach((ring) => this.editor.edit(() => ({ zone: { geometry: { type: "Polygon", rings: [ring] }, properties: { kind: "heavy", levels: heavy.levels } } })));
+    const add = Object.assign(button("Add the zone", addZone), { id: "add-heavy", disabled: this.running });
+    const { editor } = this;
+    async function addZone() {
+      add.disabled = true; // until the level is fired at again
+      add.disabled = Boolean(await editor.edit(() => ({ zone: { geometry: { type: "MultiPolygon", rings: heavy?.rings }, properties: { kind: "heavy", levels: heavy?.levels } } })));
+    }
     return [
       heading("Live fire"),
       element("div", { className: "buttons" }, play, clear),
@@ -125,7 +130,7 @@ export class FireTool {
       element("p", { id: "verdict", className: heavy ? "failed" : "passed" }, `At most ${trial.peak} pieces of debris move at once; the limit is ${trial.limit}.`),
       Boolean(trial.caveat) && element("p", { className: "remark warning" }, trial.caveat),
       heavy && remark(`A heavy zone with levels = ${heavy.levels}, within the dashes, brings that to ${heavy.peak}.`),
-      heavy && Object.assign(button("Add the zone", addZone), { id: "add-heavy" }),
+      heavy && add,
       element("div", { id: "lines" }, ...trial.lines.map(({ name, projectiles, hits, damage }) => element("p", {}, element("b", {}, name), `: ${projectiles} fired, ${hits} on target, ${Math.round(damage)} damage`))),
     ];
   }

@@ -19,6 +19,7 @@ import { element, field, iconButton, menu, textInput } from "./dom.js";
  * @property {any} [start] its example, as a value
  * @property {Field[]} [fields] the keys of its table, or of each in its list
  * @property {boolean} [meshes] it names a mesh
+ * @property {boolean} [borrows] a new table starts with its plant's value
  * @property {string} [nothing] what an empty list means, if that is not the default
  */
 
@@ -28,6 +29,7 @@ import { element, field, iconButton, menu, textInput } from "./dom.js";
  * What the level offers to keys that name a mesh or a field.
  * @typedef {object} Offers
  * @property {string[]} [meshes]
+ * @property {Record<string, any>} [own] the values of the table that the key is in
  * @property {import("./server.js").LevelField[]} [fields]
  * @property {import("./fieldview.js").FieldView} [view]
  */
@@ -61,7 +63,9 @@ export function keyField(key, value, onChange, offers = {}) {
  * @param {Offers} offers
  */
 function controlsFor(key, value, onChange, offers) {
-  if (key.fields) return Array.isArray(key.start) ? tableList(key, [value ?? []].flat(), onChange, offers) : oneTable(key, value, onChange, offers);
+  if (key.fields && Array.isArray(key.start)) return tableList(key, [value ?? []].flat(), onChange, offers);
+  if (key.fields && value === true) return oneTable(key, {}, onChange, offers);
+  if (key.fields && typeof value === "object") return oneTable(key, value, onChange, offers);
   if (key.form === "curves") return curvesControl(key, value, onChange, offers);
   if (key.form === "colors") return colors(key, [value ?? []].flat(), onChange);
   if (key.form === "names" && key.choices) return names(key, value === null ? null : [value].flat(), onChange);
@@ -209,7 +213,7 @@ function tableList(key, list, onChange, offers) {
     onChange(items.some(Boolean) ? items.filter(Boolean) : null);
   };
   const add = () => {
-    const start = Object.fromEntries((key.fields ?? []).filter(({ required }) => required).map(({ name, start }) => [name, start]));
+    const start = Object.fromEntries((key.fields ?? []).filter((key) => key.required || key.borrows).map(({ name, start, borrows }) => [name, borrows ? offers.own?.[name] : start]));
     if ("name" in start) start.name = freeName("variant", items.map((item) => item?.name));
     set(items.length, start);
   };

@@ -48,7 +48,8 @@ export class TableRef {
    */
   controls(keys) {
     const [table, { editor }] = [this.table(), this];
-    const offers = { meshes: keys.some((key) => key.meshes || key.fields) ? editor.meshes.of(this.layer) : [], fields: editor.server.state?.level.fields, view: editor.fieldView };
+    const meshes = keys.some((key) => key.meshes || key.fields) ? editor.meshes.of(this.layer) : [];
+    const offers = { meshes, own: table?.values, fields: editor.server.state?.level.fields, view: editor.fieldView };
     const control = (/** @type {Field} */ key) => {
       const measured = table?.defaults?.[key.name];
       return keyField(measured === undefined ? key : { ...key, default: Number(measured.toPrecision(3)) }, table?.values[key.name], this.setter(key.name), offers);
