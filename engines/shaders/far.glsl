@@ -68,7 +68,7 @@ bool scatterFarDraws(vec2 corner, vec2 band, vec2 fragCoord) {
 // Where to read both atlases. tiles is the manifest's columns, rows and side.
 vec2 scatterFarUV(vec2 corner, vec2 view, float tile, float seed, vec3 tiles, vec2 fragCoord) {
   // One picture dissolves into the next. Each plant changes its row at its own angle, so no ring follows the camera.
-  vec2 picture = floor(view + mix(vec2(0.5, seed), vec2(scatterDither(fragCoord.yx)), 0.25));
+  vec2 picture = floor(view + mix(vec2(0.5, 0.3 + 0.4 * seed), vec2(scatterDither(fragCoord.yx)), 0.25));
   float roll = 0.78539816 * (view.x - picture.x) * cos(0.39269908 * view.y);
   vec2 rolled = cos(roll) * corner + sin(roll) * vec2(-corner.y, corner.x);
   vec2 inTile = vec2(mod(picture.x, 8.0), min(picture.y, 7.0)) + 0.5 + vec2(0.5, -0.5) * rolled;

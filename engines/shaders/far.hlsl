@@ -61,7 +61,7 @@ bool scatterFarDraws(float2 corner, float2 band, float2 fragCoord) {
 }
 
 float2 scatterFarUV(float2 corner, float2 view, float tile, float seed, float3 tiles, float2 fragCoord) {
-  float2 picture = floor(view + lerp(float2(0.5, seed), scatterDither(fragCoord.yx).xx, 0.25));
+  float2 picture = floor(view + lerp(float2(0.5, 0.3 + 0.4 * seed), scatterDither(fragCoord.yx).xx, 0.25));
   float roll = 0.78539816 * (view.x - picture.x) * cos(0.39269908 * view.y);
   float2 rolled = cos(roll) * corner + sin(roll) * float2(-corner.y, corner.x);
   float2 inTile = float2(fmod(picture.x, 8.0), min(picture.y, 7.0)) + 0.5 + float2(0.5, -0.5) * rolled;

@@ -87,7 +87,7 @@ const dissolve = 0.25
 // Lookup prepares scatterFarUV.
 func (q *Quad) Lookup(grid *built.Far) Lookup {
 	l := Lookup{
-		column: q.column + (1-dissolve)/2, row: q.row + float64(q.seed*(1-dissolve)), first: int(q.column),
+		column: q.column + (1-dissolve)/2, row: q.row + float64((0.3+float64(0.4*q.seed))*(1-dissolve)), first: int(q.column),
 		tileX: float64(q.tile % grid.Columns * views), tileY: float64(q.tile / grid.Columns * views),
 	}
 	_, above := geom.SinCos(float64(q.row * elevationStep))
