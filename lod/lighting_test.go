@@ -7,6 +7,7 @@ import (
 	"github.com/scatter/scatter/internal/base/geom"
 	"github.com/scatter/scatter/internal/low/silhouette"
 	"github.com/scatter/scatter/internal/render/raster"
+	"github.com/scatter/scatter/internal/render/scenery"
 	"github.com/scatter/scatter/lod"
 	"github.com/scatter/scatter/mesh"
 )
@@ -18,6 +19,11 @@ func cone() *mesh.Mesh {
 	})
 	m.Colors, m.Parts[0].Material.Color = nil, green
 	return m
+}
+
+func onAThinTrunk() *mesh.Mesh {
+	stem := addTurned(&mesh.Mesh{}, brown, geom.Vec3{}, [2]float64{0.2, 0}, [2]float64{0.2, 4})
+	return addTurned(stem, green, geom.Vec3{Y: 6}, ball(3)...)
 }
 
 func fineGrass() *mesh.Mesh {
@@ -52,7 +58,7 @@ func TestSmoothPlantsAreLitLikeTheirHighMeshes(t *testing.T) {
 		high     *mesh.Mesh
 		vertices int
 		most     float64
-	}{"cone": {cone(), 99, 2.5}, "fir": {fir(), 94, 4}, "lollipop": {lollipop(), 99, 3.5}} {
+	}{"cone": {cone(), 99, 2.5}, "fir": {fir(), 94, 4}, "lollipop": {lollipop(), 99, 3.5}, "on a thin trunk": {onAThinTrunk(), 99, 3.5}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			low := makeLow(t, test.high, lod.Options{Vertices: 99}).Mesh
@@ -82,6 +88,34 @@ func TestFineGrassStaysBlades(t *testing.T) {
 		wantRuns, wantPixels := blades(high, azimuth)
 		if runs, pixels := blades(low, azimuth); runs < 0.6*wantRuns || math.Abs(pixels/wantPixels-1) > 0.25 {
 			t.Errorf("from %v°: %v runs of %v pixels, want about %v of %v", azimuth, runs, pixels, wantRuns, wantPixels)
+		}
+	}
+}
+
+// Plants of one kind stand at every yaw under one sun. If some yaws came out brighter, a meadow would be two-tone.
+func TestFineGrassIsAsBrightAtEveryYaw(t *testing.T) {
+	light := func(m *mesh.Mesh, yaw, sunAzimuth float64) (sum float64) {
+		model, view, sun, pixels := raster.NewModel(m), raster.Look(yaw, 15), raster.Look(yaw+sunAzimuth, 35).Toward, 0.0
+		view = view.Fit(view.Extent(m.Positions), 300, 1)
+		var frame raster.Frame
+		frame.Draw(model, &view)
+		for _, hit := range frame.Hits {
+			if hit.Face >= 0 {
+				normal := geom.From32(model.Faces[hit.Face].Blend(m.Normals, hit.WB, hit.WC)).Unit()
+				sum, pixels = sum+float64(scenery.Light(float32(normal.Dot(sun))).G), pixels+1
+			}
+		}
+		return sum / pixels
+	}
+	high := fineGrass()
+	for _, vertices := range []int{8, 12, 16, 24} {
+		low, worst := makeLow(t, high, lod.Options{Vertices: vertices}).Mesh, 0.0
+		for i := range 72 {
+			yaw, sun := float64(15*i), float64(10+60*(i/24))
+			worst = max(worst, math.Abs(light(low, yaw, sun)/light(high, yaw, sun)-1))
+		}
+		if worst > 0.16 {
+			t.Errorf("with %d vertices, the light is off by %.0f%% at some yaw", vertices, 100*worst)
 		}
 	}
 }

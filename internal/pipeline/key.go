@@ -14,7 +14,7 @@ import (
 
 // revision is part of every key. Raise it when one input starts to give other bytes, so that nothing that an older
 // scatter made is reused. TestBytesAreThoseOfThisRevision fails until that is done.
-const revision = 4
+const revision = 5
 
 // key hashes content: never a path, a line number or a time.
 type key struct{ hash *xxh3.Hasher }

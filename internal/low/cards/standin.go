@@ -23,8 +23,11 @@ func (f *fitter) standIn() (m *mesh.Mesh) {
 	case edges < smoothBelow && !slices.ContainsFunc(s.high.Faces, func(f raster.Face) bool { return f.Material.Holes }):
 		// Cards that cross show as blotches on a cone or a ball, whatever their normals.
 		const leeway = 0.04
-		if m = closed.Sketch(s.high, vertices); m != nil && s.likeness(m) < f.score()-leeway {
-			return nil
+		unlike := func() bool { return m != nil && s.likeness(m) < f.score()-leeway }
+		if m = closed.Sketch(s.high, vertices); unlike() { // its coarse grid loses a thin trunk
+			if m = closed.Make(s.high, vertices); unlike() {
+				return nil
+			}
 		}
 	case edges > fineAbove && vertices >= 8 && s.isTuft() && !slices.ContainsFunc(f.cards, func(c card) bool { return c.solid }):
 		m = s.tuft(vertices)

@@ -43,8 +43,28 @@ func (s *reference) tuft(vertices int) *mesh.Mesh {
 	if s.cutToCover(m, shares) < 0.85 {
 		return nil // broad blades, of which the cards see too many edge on
 	}
-	m.Normals = newBaker(c, s, m).cornerNormals()
+	m.Normals = newBaker(c, s, m).bladeNormals()
 	return m
+}
+
+// bladeNormals is cornerNormals, unless the blades at a corner face every way. What is left of their sum is then chance, and would
+// light the tuft by its yaw. So the corners' normals are spread all round, with the blades' mean rise.
+func (b *baker) bladeNormals() (normals [][3]float32) {
+	var rise, length, weight float64
+	for _, n := range b.normals {
+		rise, length, weight = rise+n.sum.Y, length+n.sum.Len(), weight+n.weight
+	}
+	if length >= 0.7*weight {
+		return b.cornerNormals()
+	}
+	rise /= weight
+	level := math.Sqrt(1 - square(rise))
+	for i := range b.normals {
+		const goldenAngle = 137.5
+		sin, cos := geom.SinCos(goldenAngle * float64(i))
+		normals = append(normals, geom.Vec3{X: float64(sin * level), Y: rise, Z: float64(cos * level)}.To32())
+	}
+	return normals
 }
 
 // star returns the views that face some cards round the middle of the plant, and the faces that each card shows.
