@@ -254,3 +254,15 @@ func BenchmarkStrike(b *testing.B) {
 		}
 	}
 }
+
+func TestDebrisThatOpensAndStaysWholeIsRemovedByItsOldPiece(t *testing.T) {
+	m := tower()
+	m.Bonds[3].Strength, m.Bonds[4].Strength = 1e6, 1e6
+	m.Bonds = append(m.Bonds, breakable.Bond{A: 8, B: 7, Area: 1, Strength: 1e6, At: [3]float64{1: 5}})
+	tower := thing(t, m, breakable.Options{})
+	same(t, tower.Strike(at(2.5, 100)).Loose[0].Pieces, []int{2, 5, 6})
+	same(t, outcome(tower.Strike(at(5.5, 200))), [][]int{{5}, {2}})
+	same(t, len(tower.Remove(2)), 4)
+	same(t, len(tower.Remove(2)), 0)
+	same(t, tower.Pieces(), []int{0})
+}

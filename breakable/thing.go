@@ -157,9 +157,22 @@ func (t *Thing) substance(piece int) Substance {
 }
 
 // Remove takes away the whole group that holds a piece, as when its time is up, and returns an effect for each of its pieces.
-// It does nothing to a piece that holds to the ground, or that is gone.
+// It does nothing to a piece that holds to the ground, that is gone, or that has opened and come apart.
 func (t *Thing) Remove(piece int) (effects []Effect) {
-	if piece < 0 || piece >= len(t.gone) || t.open[piece] || t.group[piece] == t.group[len(t.gone)] {
+	if piece < 0 || piece >= len(t.gone) {
+		return nil
+	}
+	// A blow may open debris and leave it whole, which a game is not told as a new group.
+	for chunk, id := piece, 0; id < len(t.gone) && t.open[chunk]; id++ {
+		if t.open[id] || !t.within(id, chunk) {
+			continue
+		}
+		if piece != chunk && t.group[id] != t.group[piece] {
+			return nil
+		}
+		piece = id
+	}
+	if t.group[piece] == t.group[len(t.gone)] {
 		return nil
 	}
 	for _, id := range t.Pieces() {

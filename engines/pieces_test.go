@@ -60,6 +60,8 @@ func TestJavaScriptStrikesAsGoDoes(t *testing.T) {
 				next := outcome{Result: thing.Strike(blow)}
 				if i%4 == 3 && next.Loose != nil {
 					next.Despawned = thing.Remove(next.Loose[0].Pieces[0])
+				} else if next.Opened != nil {
+					next.Despawned = thing.Remove(next.Opened[0])
 				}
 				next.Drawn, loose = thing.Pieces(), loose+len(next.Loose)
 				outcomes = append(outcomes, next)

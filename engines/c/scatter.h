@@ -2598,7 +2598,14 @@ static void scatter__measure(const scatter__wreck *w, scatter_group *group) {
 }
 
 static void scatter__despawn(scatter__wreck *w, int piece, scatter_outcome *out) {
-  if (piece < 0 || piece >= w->ground || w->nodes[piece].open || w->nodes[piece].group == w->nodes[w->ground].group) return;
+  if (piece < 0 || piece >= w->ground) return;
+  /* A blow may open debris and leave it whole, which a game is not told as a new group. */
+  for (int chunk = piece, i = 0; i < w->ground && w->nodes[chunk].open; i++) {
+    if (w->nodes[i].open || !scatter__is_in(w, i, chunk)) continue;
+    if (piece != chunk && w->nodes[i].group != w->nodes[piece].group) return;
+    piece = i;
+  }
+  if (w->nodes[piece].group == w->nodes[w->ground].group) return;
   for (int i = 0; i < w->ground; i++) {
     if (w->nodes[i].group != w->nodes[piece].group) continue;
     if (w->drawn[i]) scatter__effect(w, SCATTER_DESPAWN, i, w->pieces[i].center, out);

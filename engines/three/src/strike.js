@@ -89,8 +89,10 @@ export class Damage {
    * @param {number} piece
    */
   remove(piece) {
-    const group = this.#groups[piece];
-    if (this.#open.has(piece) || group === this.#groups.at(-1)) return [];
+    // A blow may open debris and leave it whole, which a game is not told as a new group.
+    const parts = this.#open.has(piece) ? this.#ids.filter((id) => !this.#open.has(id) && this.#within(id, piece)) : [piece];
+    const group = this.#groups[parts[0]];
+    if (group === this.#groups.at(-1) || parts.some((id) => this.#groups[id] !== group)) return [];
     const effects = this.pieces().filter((id) => this.#groups[id] === group).map((id) => this.#effect("despawn", id, this.#model.pieces[id].center));
     for (const id of this.#ids) if (this.#groups[id] === group) this.#gone.add(id);
     return effects;

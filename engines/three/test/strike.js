@@ -8,7 +8,8 @@ const results = cases.map(({ model, options, blows }) => {
   const damage = new Damage(model, options);
   return blows.map((blow) => {
     const result = damage.strike(blow);
-    const despawned = blow.despawn && result.loose.length > 0 ? damage.remove(result.loose[0].pieces[0]) : [];
+    const gone = blow.despawn && result.loose.length > 0 ? result.loose[0].pieces[0] : result.opened[0];
+    const despawned = gone === undefined ? [] : damage.remove(gone);
     return { ...result, despawned, drawn: damage.pieces() };
   });
 });
