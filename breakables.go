@@ -2,7 +2,6 @@ package scatter
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/scatter/scatter/internal/base/parallel"
@@ -10,7 +9,6 @@ import (
 	"github.com/scatter/scatter/internal/fracture"
 	"github.com/scatter/scatter/internal/model/world"
 	"github.com/scatter/scatter/level"
-	"github.com/scatter/scatter/mesh"
 )
 
 // Breakable is what a kind of plant, or an object, breaks into.
@@ -28,10 +26,6 @@ type Breakable struct {
 // Breakables breaks all that a level makes breakable, as a build would, and lists each with what could not be done to it.
 // Entries or objects with one name that break alike are listed once. The error is the context's.
 func Breakables(ctx context.Context, l *level.Level) ([]Breakable, []level.Diagnostic, error) {
-	type recipe struct {
-		mesh, template *mesh.Mesh
-		rules          string
-	}
 	type task struct {
 		rules  *world.Breaking
 		users  []Breakable
@@ -39,13 +33,12 @@ func Breakables(ctx context.Context, l *level.Level) ([]Breakable, []level.Diagn
 		err    error
 	}
 	var tasks []*task
-	known := map[recipe]*task{}
+	known := map[fracture.Recipe]*task{}
 	add := func(b *world.Breaking, user Breakable) {
 		if !b.Breaks() {
 			return
 		}
-		rules, _ := json.Marshal(b)
-		key := recipe{b.Mesh.Mesh, b.Template.Mesh, string(rules)}
+		key := fracture.RecipeOf(b)
 		if known[key] == nil {
 			known[key] = &task{rules: b}
 			tasks = append(tasks, known[key])

@@ -158,6 +158,9 @@ func atMost(list document.Value, known []string) iter.Seq[document.Value] {
 	}
 }
 
+// describedKey is for the mesh that flora.Describe makes of a built-in one, so that all its users share that.
+type describedKey struct{ of *mesh.Mesh }
+
 // loadBreaking decodes a template. The function that it returns reports problems, and gives the rules, or nil if there are none.
 func (l *loader) loadBreaking(k breakKeys, source meshSource, high *fitted) func() *world.Breaking {
 	file := l.assets.file(k.template)
@@ -171,6 +174,7 @@ func (l *loader) loadBreaking(k breakKeys, source meshSource, high *fitted) func
 		keys.Break.Reset(b)
 		if builtin {
 			flora.Describe(b, name, l.substances)
+			b.Mesh.Mesh = derive(l.assets, describedKey{high.Mesh}, func() *mesh.Mesh { return b.Mesh.Mesh })
 		}
 		if template != nil {
 			b.Template = world.Noded{Mesh: template.Mesh, Runs: template.Runs}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -57,8 +58,8 @@ gives exit status 1, and a heavy zone that would lower it.`,
 func printTrial(w io.Writer, r *scatter.TrialReport) {
 	line := func(format string, args ...any) { fmt.Fprintln(w, diag.Printable(fmt.Sprintf(format, args...))) }
 	for _, f := range r.Fire {
-		line("%s (%s): %s, %s on the target, %g damage; they end around [%.0f, %.0f]",
-			f.Name, f.Weapon, counted(f.Projectiles, "projectile"), counted(f.Hits, "hit"), f.Damage, f.Landed[0], f.Landed[2])
+		line("%s (%s): %s, %s on the target, %s damage; they end around [%.0f, %.0f]",
+			f.Name, f.Weapon, counted(f.Projectiles, "projectile"), counted(f.Hits, "hit"), strconv.FormatFloat(f.Damage, 'f', -1, 64), f.Landed[0], f.Landed[2])
 		for _, s := range f.Struck {
 			line("    %d hit %s at [%.0f, %.0f]", s.Hits, s.Name, s.At[0], s.At[1])
 		}

@@ -4,6 +4,7 @@ package fracture
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strconv"
 
@@ -12,10 +13,11 @@ import (
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/fracture/cut"
 	"github.com/scatter/scatter/internal/model/world"
+	"github.com/scatter/scatter/mesh"
 )
 
 // Revision is part of the key of a build's pieces. Raise it when one input starts to give another file.
-const Revision = 2
+const Revision = 3
 
 // Broken is a mesh in pieces.
 type Broken struct {
@@ -33,6 +35,18 @@ type maker struct {
 	traits []traits // by part
 	parts  []cut.Part
 	rests  []breakable.Bond // where a thing that is not anchored stands on the ground
+}
+
+// Recipe is equal for rules that give the same pieces.
+type Recipe struct {
+	mesh, template *mesh.Mesh
+	rules          string
+}
+
+// RecipeOf tells meshes apart by their addresses, which one level shares.
+func RecipeOf(b *world.Breaking) Recipe {
+	rules, _ := json.Marshal(b) // every number is finite
+	return Recipe{b.Mesh.Mesh, b.Template.Mesh, string(rules)}
 }
 
 // Make breaks a mesh, all of whose triangles must have a substance. Its error is a diagnostic, or the context's.

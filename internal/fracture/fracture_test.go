@@ -1,6 +1,7 @@
 package fracture_test
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -224,6 +225,71 @@ func TestPiecesKeepWhatOnlyAnEngineDraws(t *testing.T) {
 	}
 }
 
+// sheets are upright squares of a metre, each a node, from x = left to x = right. One with right < left faces −Z.
+func sheets(edges ...[2]float32) *world.Breaking {
+	b := boxes("stone", []int{2})
+	m := &mesh.Mesh{Parts: make([]mesh.Part, 1)}
+	for i, x := range edges {
+		for corner := range 4 {
+			m.Positions, m.Normals = append(m.Positions, [3]float32{x[corner%2], float32(corner / 2), 0}), append(m.Normals, [3]float32{2: x[1] - x[0]})
+			m.UVs, m.SecondUVs = append(m.UVs, [2]float32{float32(i), 0}), append(m.SecondUVs, [2]float32{})
+		}
+		corners := []uint32{0, 1, 2, 1, 3, 2}
+		if x[1] < x[0] { // along the same diagonal as its front
+			corners = []uint32{0, 1, 3, 0, 3, 2}
+		}
+		for _, corner := range corners {
+			m.Parts[0].Indices = append(m.Parts[0].Indices, uint32(4*i)+corner)
+		}
+		b.Mesh.Runs = append(b.Mesh.Runs, mesh.Run{Start: 6 * i, End: 6 * (i + 1), Node: i, Names: []string{string(rune('a' + i))}})
+	}
+	b.Mesh.Mesh = m
+	return b
+}
+
+func TestSheetsThatShareAnEdgeKeepTheirOwnSubstancesAndMasses(t *testing.T) {
+	b := sheets([2]float32{0, 1}, [2]float32{1, 2})
+	b.Substances = append(b.Substances, world.ByName[world.Substance]{Name: "b", Value: world.SubstancesByName()["concrete"]})
+	b.Masses = []world.ByName[float64]{{Name: "a", Value: 10}, {Name: "b", Value: 40}}
+	masses := map[string]float64{}
+	for _, p := range made(t, b).Model.Pieces {
+		masses[p.Substance] += p.Mass
+	}
+	same(t, masses, map[string]float64{"stone": 10, "concrete": 40})
+}
+
+func TestBothSidesOfASheetKeepTheirLook(t *testing.T) {
+	b := sheets([2]float32{0, 1}, [2]float32{1, 0})
+	b.Mesh.Runs = []mesh.Run{{End: 12, Names: []string{"sign"}}}
+	for triangle := range slices.Chunk(b.Mesh.Parts[0].Indices[6:], 3) {
+		b.Mesh.Seams = append(b.Mesh.Seams, mesh.Seam{Triangle: [3]uint32(triangle), UVs: [3][2]float32{{7, 7}, {7, 7}, {7, 7}}})
+	}
+	areas := map[[3]float32]float64{} // by the normal's Z, and both Us
+	for _, piece := range made(t, b).Cut.Pieces {
+		m := piece.Mesh
+		for c := range slices.Chunk(m.Parts[0].Indices, 3) {
+			p := geom.From32(m.Positions[c[0]])
+			look := [3]float32{m.Normals[c[0]][2], m.UVs[c[0]][0], m.SecondUVs[c[0]][0]}
+			for i := range look {
+				look[i] = float32(math.Round(float64(look[i])))
+			}
+			areas[look] += geom.From32(m.Positions[c[1]]).Sub(p).Cross(geom.From32(m.Positions[c[2]]).Sub(p)).Z / 2
+		}
+	}
+	if diff := cmp.Diff(map[[3]float32]float64{{1, 0, 0}: 1, {-1, 1, 7}: -1}, areas, cmpopts.EquateApprox(0.01, 0)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAMetalMapThatIsLeftOutLeavesNoMetal(t *testing.T) {
+	b := boxes("stone", []int{2}, [6]float32{0, 0, 0, 1, 1, 1})
+	b.Mesh.Parts[0].Material.Surface = &mesh.Surface{Metallic: 1, Roughness: 1, MetallicMap: &mesh.Map{Encoded: []byte("no PNG")}}
+	data, err := made(t, b).GLB(nil)
+	if err != nil || !bytes.Contains(data, []byte(`"metallicFactor":0`)) || bytes.Contains(data, []byte(`"metallicFactor":1`)) || bytes.Count(data, []byte(`"metallicFactor"`)) != 2 {
+		t.Errorf("%v: %.2000q", err, data)
+	}
+}
+
 func TestWhatCannotHoldIsWarnedOf(t *testing.T) {
 	made(t, boxes("stone", []int{2}, [6]float32{0, 1, 0, 1, 2, 1}), "nothing solid in it touches y = 0")
 	b := boxes("stone", []int{2}, [6]float32{0, 0, 0, 1, 1, 1}, [6]float32{0, 3, 0, 1, 4, 1})
@@ -309,7 +375,7 @@ func TestTheGLBHoldsTheModelAndEveryLevel(t *testing.T) {
 
 // A build reuses the pieces that an older scatter of the same Revision made, so within one nothing may change.
 func TestPiecesAreThoseOfThisRevision(t *testing.T) {
-	digests := map[int]string{1: "1c7be61078a879ef", 2: "1c7be61078a879ef"}
+	digests := map[int]string{1: "1c7be61078a879ef", 2: "1c7be61078a879ef", 3: "1c7be61078a879ef"}
 	digest := sha256.New()
 	for _, b := range []*world.Breaking{builtIn("palm"), builtIn("wall_2m"), boxes("glass", []int{4, 3}, [6]float32{0, 0, 0, 2, 1, 0.02})} {
 		broken := made(t, b)

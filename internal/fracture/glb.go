@@ -120,6 +120,9 @@ func plainMaps(m mesh.Material) mesh.Material {
 	if s.RoughnessMap != s.MetallicMap {
 		s.RoughnessMap, s.MetallicMap = nil, nil
 	}
+	if s.MetallicMap == nil && m.Surface.MetallicMap != nil { // its factor alone would make it all metal
+		s.Metallic = 0
+	}
 	m.Surface = &s
 	return m
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/format/nodename"
 	"github.com/scatter/scatter/internal/fracture/cut"
+	"github.com/scatter/scatter/internal/model/meshops"
 	"github.com/scatter/scatter/internal/model/world"
 	"github.com/scatter/scatter/mesh"
 )
@@ -126,7 +127,7 @@ func Listed(names []string) string {
 func sortParts(b *world.Breaking) (parts []cut.Part, all []traits) {
 	stated, defaults := chooserOf(b.Substances), chooserOf(b.Defaults)
 	masses, whole, hinges := chooserOf(b.Masses), chooserOf(b.Unbreakable), chooserOf(b.Hinges)
-	places := map[traits]int{}
+	places, families, source := map[traits]int{}, map[traits]int{}, meshops.WithOpenSeams(b.Mesh.Mesh)
 	for _, r := range runsOf(b.Mesh) {
 		names := namesOf(b.Mesh, r)
 		t := traits{node: r.Node, whole: whole.choose(names) >= 0, mass: masses.choose(names), hinge: hinges.choose(names)}
@@ -142,12 +143,15 @@ func sortParts(b *world.Breaking) (parts []cut.Part, all []traits) {
 		if _, known := places[t]; !known {
 			inside := mesh.Material{Name: s.Name + "_inside", Color: [4]float32{srgb.Linear(s.Inside[0]), srgb.Linear(s.Inside[1]), srgb.Linear(s.Inside[2]), 1}}
 			places[t], all = len(parts), append(all, t)
+			family := t
+			family.node = 0
+			families[family] = cmp.Or(families[family], len(all))
 			parts = append(parts, cut.Part{
-				Name: partName(names[0], material), Mesh: withoutTriangles(b.Mesh.Mesh), Pattern: cut.Pattern(s.Pattern),
+				Name: partName(names[0], material), Mesh: withoutTriangles(source), Family: families[family], Pattern: cut.Pattern(s.Pattern),
 				Whole: t.whole || weightless(b, t), Hinged: t.hinge >= 0, Inside: inside, Thickness: s.Thickness,
 			})
 		}
-		addRun(parts[places[t]].Mesh, b.Mesh.Mesh, r)
+		addRun(parts[places[t]].Mesh, source, r)
 	}
 	return parts, all
 }

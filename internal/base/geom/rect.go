@@ -56,3 +56,6 @@ func BoxOf(positions [][3]float32) Box {
 
 // Ground returns the box as seen from above.
 func (b Box) Ground() Rect { return Rect{b.Min.X, b.Min.Z, b.Max.X, b.Max.Z} }
+
+// Grow moves every side out by d.
+func (b Box) Grow(d float64) Box { return Box{b.Min.Sub(Vec3{d, d, d}), b.Max.Add(Vec3{d, d, d})} }

@@ -169,7 +169,7 @@ func (b *breaker) alongCracks(all touches, clumps []clump) {
 				boxes = append(boxes, g.at.Box())
 			}
 			for _, f := range front {
-				box := solid.Pad(f.at.Box(), b.hair)
+				box := f.at.Box().Grow(b.hair)
 				for i := range back {
 					if solid.Touch(&box, &boxes[i]) {
 						var t touch
@@ -198,7 +198,7 @@ func (b *breaker) betweenBodies(all touches, clumps []clump) {
 	lumps, owners, tree := flatten(clumps)
 	var near []int32
 	for i, l := range lumps {
-		near = tree.Touching(solid.Pad(l.box, b.reach), near[:0])
+		near = tree.Touching(l.box.Grow(b.reach), near[:0])
 		for _, j := range near {
 			if other := lumps[j]; owners[j] != owners[i] && other.body != l.body && cmp.Or(len(l.Faces)-len(other.Faces), i-int(j)) < 0 {
 				all.add(owners[i], owners[j], b.facing(l, other))
@@ -216,7 +216,7 @@ func (b *breaker) facing(l, other *lump) touch {
 	var near []int32
 	for _, f := range l.Faces {
 		t := l.Triangle(f)
-		box := solid.Pad(t.Box(), b.reach)
+		box := t.Box().Grow(b.reach)
 		if !solid.Touch(&box, &other.box) {
 			continue
 		}

@@ -183,7 +183,7 @@ func (b *breaker) cut(l *lump, small []*lump, count, later int) (cut, smaller []
 		return []*lump{l}, small, err
 	}
 	var near []*lump
-	for box, i := solid.Pad(l.box, b.reach), 0; i < len(small); i++ {
+	for box, i := l.box.Grow(b.reach), 0; i < len(small); i++ {
 		if solid.Touch(&box, &small[i].box) {
 			near = append(near, small[i])
 		} else {

@@ -185,9 +185,9 @@ func TestASheetWithHolesInItsTextureRides(t *testing.T) {
 }
 
 // breaksOrSaysWhy makes all of a mesh wood, leaves too.
-func breaksOrSaysWhy(t *testing.T, m *mesh.Mesh) (notes []cut.Note) {
+func breaksOrSaysWhy(t *testing.T, m *mesh.Mesh, solid bool) (notes []cut.Note) {
 	r, err := cut.Break(context.Background(), []cut.Part{{Mesh: m, Pattern: cut.Splinters}}, cut.Options{Pieces: []int{4}, Ground: true})
-	if errors.Is(err, cut.ErrNothingSolid) {
+	if !solid && errors.Is(err, cut.ErrNothingSolid) {
 		return nil
 	} else if err != nil {
 		t.Fatal(err)
@@ -200,7 +200,7 @@ func TestBuiltIns(t *testing.T) {
 	for _, name := range []string{"bamboo", "barrel", "broadleaf", "crate", "emergent", "fence_2m", "hut", "log", "palm", "rock", "table", "wall_window"} {
 		t.Run(name, func(t *testing.T) {
 			m, _ := flora.Mesh(name)
-			for _, n := range breaksOrSaysWhy(t, m) {
+			for _, n := range breaksOrSaysWhy(t, m, name != "fence_2m") {
 				if n.Problem && !strings.Contains(n.Text, "texture cuts holes") {
 					t.Error(n.Text)
 				}
@@ -210,15 +210,15 @@ func TestBuiltIns(t *testing.T) {
 }
 
 func TestOtherPeoplesMeshes(t *testing.T) {
+	allLeaves := []string{"Bush_Common.obj", "Fern_1.gltf"}
 	err := filepath.WalkDir(testenv.Shared(t, "data/meshes"), func(path string, _ fs.DirEntry, err error) error {
-		// The fern is thousands of leaflets with no texture beside it, and as wood would take seconds.
-		if slices.Contains([]string{".obj", ".glb", ".gltf", ".fbx"}, filepath.Ext(path)) && filepath.Base(path) != "fern_02.glb" {
+		if slices.Contains([]string{".obj", ".glb", ".gltf", ".fbx"}, filepath.Ext(path)) {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				loaded, err := mesh.Load(path, mesh.Options{})
 				if err != nil {
 					t.Fatal(err)
 				}
-				breaksOrSaysWhy(t, loaded.Mesh)
+				breaksOrSaysWhy(t, loaded.Mesh, !slices.Contains(allLeaves, filepath.Base(path)))
 			})
 		}
 		return err

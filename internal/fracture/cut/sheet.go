@@ -76,7 +76,7 @@ func (b *breaker) sheet(lumps []*lump, c crack) *solid.Solid {
 	for _, l := range lumps[1:] {
 		box = solid.Union(box, c.frame.Box(l.Points))
 	}
-	box = solid.Pad(box, box.Max.Sub(box.Min).Len()*b.random.Range(0.02, 0.04))
+	box = box.Grow(box.Max.Sub(box.Min).Len() * b.random.Range(0.02, 0.04))
 	var us, vs []float64
 	for coarser := 1.0; us == nil || max(len(us), len(vs)) > maxLines || len(us)*len(vs) > maxCells; coarser *= 1.25 {
 		us, vs = c.lines(0, box, float64(c.step[0]*coarser)), c.lines(1, box, float64(c.step[1]*coarser))

@@ -110,7 +110,7 @@ func (b *breaker) mend() ([]*lump, error) {
 	}
 	parts := make([]mend.Part, len(b.parts))
 	for i, p := range b.parts {
-		family := slices.IndexFunc(b.parts, func(q Part) bool { return q.Pattern == p.Pattern && q.Whole == p.Whole })
+		family := slices.IndexFunc(b.parts, func(q Part) bool { return q.Family == p.Family && q.Pattern == p.Pattern && q.Whole == p.Whole })
 		parts[i] = mend.Part{Family: family, First: p.Whole, Thickness: p.Thickness}
 	}
 	box := boxOf(triangles)

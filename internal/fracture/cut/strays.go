@@ -136,7 +136,7 @@ func (b *breaker) noteLoose(clumps []clump, sets disjoint.Sets[int32], volumes [
 		}
 	}
 	if count > 0 {
-		b.note(-1, true, "nothing holds %s (%s): such a shell comes loose at the first blow. Move it to touch the rest",
+		b.note(-1, true, "nothing holds %s (%s): such a shell comes loose when anything first breaks. Move it to touch the rest",
 			chart.Counted(count, "separate shell"), where(clumps[first].center(), count))
 	}
 }

@@ -76,6 +76,11 @@ func (b *breaker) cellsOf(t *Template) (cells []*solid.Solid, box geom.Box, err 
 		if open := tallies[mend.Thickened]; open.Count > 0 {
 			return nil, box, fmt.Errorf("the cell %s is a flat sheet: each cell must be a closed solid", where(open.At, 1))
 		}
+		for _, lost := range []mend.Tally{tallies[mend.Tangled], tallies[mend.Overlaps]} {
+			if lost.Count > 0 {
+				return nil, box, fmt.Errorf("the cell %s cannot be made a solid of its own: remesh it", where(lost.At, 1))
+			}
+		}
 	}
 	if len(thing.Bodies) < 2 {
 		return nil, box, errors.New("it is not broken: it needs two or more cells, each a closed solid")
@@ -111,7 +116,7 @@ func gapBetween(cells []*solid.Solid) (widest float64) {
 		for k := 0; k < len(cell.Faces); k += 1 + len(cell.Faces)/32 {
 			t := cell.Triangle(cell.Faces[k])
 			normal, from, gap := t.Normal().Unit(), t.Middle(), reach
-			near = tree.Touching(solid.Pad(solid.Triangle{from, from, from.Add(normal.Scale(reach))}.Box(), reach/100), near[:0])
+			near = tree.Touching(solid.Triangle{from, from, from.Add(normal.Scale(reach))}.Box().Grow(reach/100), near[:0])
 			for _, f := range near {
 				facing := all.Triangle(all.Faces[f])
 				n := facing.Normal().Unit()
@@ -192,7 +197,7 @@ func (b *breaker) stampPart(rest []*lump, cells []*solid.Solid, fit geom.Transfo
 		for _, p := range cell.Points {
 			placed.Points = append(placed.Points, fit.Point(p))
 		}
-		box := solid.Pad(solid.World.Box(placed.Points), 10*b.hair)
+		box := solid.World.Box(placed.Points).Grow(10 * b.hair)
 		var taken, left []*lump
 		for _, l := range rest {
 			if err := b.ctx.Err(); err != nil {
@@ -237,7 +242,7 @@ func (b *breaker) takeCell(l *lump, cell *solid.Solid, grow float64) (in, out []
 			continue
 		}
 		if len(inner.Faces) == 0 || mend.IsFilm(inner, 4*b.hair) { // the cell only touches it
-			break
+			return nil, []*lump{l}
 		}
 		lumps := func(s *solid.Solid) (all []*lump) {
 			for _, part := range s.Lumps() {
@@ -249,5 +254,6 @@ func (b *breaker) takeCell(l *lump, cell *solid.Solid, grow float64) (in, out []
 		}
 		return lumps(inner), lumps(outer)
 	}
+	b.note(l.body.part, true, "the template's cell %s could not be cut from it, and stays with its neighbours: try another seed", where(cell.Points[0], 1))
 	return nil, []*lump{l}
 }

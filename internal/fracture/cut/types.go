@@ -37,6 +37,7 @@ type Part struct {
 	Name      string
 	Mesh      *mesh.Mesh
 	Pattern   Pattern
+	Family    int           // open surfaces of one family and pattern may close one another, and are then of the larger part
 	Whole     bool          // never breaks: it is one piece at every level
 	Hinged    bool          // it needs no contact to hold it
 	Inside    mesh.Material // for new faces. Their UVs are in metres, with V along the grain

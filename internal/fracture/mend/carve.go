@@ -32,7 +32,7 @@ func (m *mender) carveAll(ctx context.Context, shells []*shell) error {
 	slices.SortStableFunc(shells, func(a, b *shell) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.volume, a.volume)) })
 	boxes := make([]geom.Box, len(shells))
 	for i, s := range shells {
-		boxes[i] = solid.Pad(solid.World.Box(s.Points), m.hair)
+		boxes[i] = solid.World.Box(s.Points).Grow(m.hair)
 	}
 	tree, near, work := solid.NewTree(boxes), make([][]int32, len(shells)), 0
 	for i, s := range shells {

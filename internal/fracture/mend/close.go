@@ -206,13 +206,21 @@ func (s *shell) width() float64 {
 	return min(4*s.Area()/length, math.Sqrt(s.Area()))
 }
 
-// thicken gives a sheet a back that looks like its front.
+// thicken gives a sheet a back: the one that it was modelled with, or else one that looks like its front.
 func (m *mender) thicken(s *shell) {
 	width := s.width()
 	thickness := min(cmp.Or(m.parts[s.part].Thickness, width/50), width/4)
 	back := s.Grown(-max(thickness, 4*m.hair), 0, &m.random)
 	for i, f := range back.Faces {
-		back.Faces[i].Facet = m.NewFacet(m.Origins[f.Facet/2]) | f.Facet&1
+		own := m.Origins[f.Facet/2]
+		switch twin, twoSided := m.behind[own]; {
+		case !twoSided:
+			back.Faces[i].Facet = m.NewFacet(own) | f.Facet&1
+		case f.Facet&1 == 0:
+			back.Faces[i].Facet = m.NewFacet(twin).Back()
+		default: // it was turned, so it is the back
+			s.Faces[i].Facet, back.Faces[i].Facet = m.NewFacet(twin), m.NewFacet(own).Back()
+		}
 	}
 	back.Flip()
 	m.tally(s.part, Thickened, s.Points[0])
@@ -248,7 +256,7 @@ func (m *mender) pairAll(shells []*shell) []*shell {
 		}
 		best, reach := int32(-1), s.width()/4
 		var partners []int32
-		near = tree.Touching(solid.Pad(boxes[i], reach), near[:0])
+		near = tree.Touching(boxes[i].Grow(reach), near[:0])
 		for _, j := range near {
 			other := shells[j]
 			if int(j) == i || gone[j] || len(other.rims) != len(s.rims) || m.parts[other.part].Family != m.parts[s.part].Family ||

@@ -85,6 +85,7 @@ type mender struct {
 	points    []vec                  // welded
 	hair      float64                // points that are nearer than this are one
 	backs     map[int32][]solid.Face // by a triangle of a two-sided sheet: the faces of both its sides
+	behind    map[int32]int32        // by such a triangle: the one with the same corners
 	random    geom.Random
 }
 
@@ -95,7 +96,7 @@ func Hair(box geom.Box) float64 {
 
 // Close mends triangles, which must be finite.
 func Close(ctx context.Context, triangles []Triangle, parts []Part, hair float64) (*Thing, error) {
-	m := &mender{triangles: triangles, parts: parts, hair: hair, backs: map[int32][]solid.Face{}}
+	m := &mender{triangles: triangles, parts: parts, hair: hair, backs: map[int32][]solid.Face{}, behind: map[int32]int32{}}
 	m.Tallies = make([][Events]Tally, len(parts))
 
 	var closed, open []*surface

@@ -64,11 +64,14 @@ func (m *mender) oneSide(s *surface) (side []solid.Face) {
 	if !s.isClosed() || math.Abs(whole.Volume()) > m.hair*whole.Area() {
 		return nil
 	}
-	seen := map[[3]int32]bool{}
+	seen := map[[3]int32]solid.Face{}
 	for _, f := range s.faces {
 		key := f.V
-		if slices.Sort(key[:]); !seen[key] {
-			seen[key], side = true, append(side, f)
+		slices.Sort(key[:])
+		if first, known := seen[key]; !known {
+			seen[key], side = f, append(side, f)
+		} else {
+			m.behind[m.Origins[first.Facet/2]] = m.Origins[f.Facet/2]
 		}
 	}
 	if 2*len(side) == len(s.faces) {

@@ -137,7 +137,7 @@ func (m *mender) stitch(s *surface) []solid.Face {
 	ends = slices.Compact(ends)
 	boxes := make([]geom.Box, len(ends))
 	for i, v := range ends {
-		boxes[i] = solid.Pad(geom.Box{Min: m.points[v], Max: m.points[v]}, m.hair)
+		boxes[i] = geom.Box{Min: m.points[v], Max: m.points[v]}.Grow(m.hair)
 	}
 	tree := solid.NewTree(boxes)
 

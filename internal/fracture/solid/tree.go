@@ -22,12 +22,6 @@ func Touch(a, b *geom.Box) bool {
 	return a.Min.X <= b.Max.X && b.Min.X <= a.Max.X && a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y && a.Min.Z <= b.Max.Z && b.Min.Z <= a.Max.Z
 }
 
-// Pad moves every side of a box outward.
-func Pad(b geom.Box, by float64) geom.Box {
-	d := vec{X: 1, Y: 1, Z: 1}.Scale(by)
-	return geom.Box{Min: b.Min.Sub(d), Max: b.Max.Add(d)}
-}
-
 // Tree is a hierarchy of boxes.
 type Tree struct {
 	boxes []geom.Box

@@ -101,6 +101,7 @@ func (s *survey) checkCover() {
 	for _, zone := range s.coverZones() {
 		posts, sum := slices.DeleteFunc(s.postsOf(zone), func(p post) bool { return s.isInSolid(p.at, solids) }), exposure{}
 		s.each(len(posts), func(i int) { s.shootAt(&posts[i], geom.Random(geom.Mix(uint64(i))), solids, ground) })
+		posts = slices.DeleteFunc(posts, func(p post) bool { return p.exposure == exposure{} }) // no shooter could stand near them
 		for _, p := range posts {
 			sum = sum.plus(p.exposure)
 		}

@@ -24,9 +24,11 @@ type Flight struct {
 	next    atomic.Int32
 }
 
+const mostWorkers = 256
+
 // NewFlight starts with nothing in the air. No result depends on workers, where 0 is one on each core.
 func NewFlight(field Field, workers int) *Flight {
-	f := &Flight{field: field, open: map[set][]*chunk{}, helpers: parallel.Workers(workers) - 1, wake: make(chan struct{})}
+	f := &Flight{field: field, open: map[set][]*chunk{}, helpers: min(parallel.Workers(workers), mostWorkers) - 1, wake: make(chan struct{})}
 	for _, makeColumn := range declared {
 		f.probes = append(f.probes, makeColumn())
 	}

@@ -28,6 +28,7 @@ type Relief struct {
 	columns, rows        int
 	perBlockX, perBlockZ float64
 	side, square         float64 // the shorter side of a block, and of a square
+	highest              float64
 }
 
 const blockSquares = 8
@@ -40,6 +41,7 @@ func NewRelief(t *terrain.Terrain) *Relief {
 		Terrain: t, columns: (squaresX + blockSquares - 1) / blockSquares, rows: (squaresZ + blockSquares - 1) / blockSquares,
 		perBlockX: 1 / (stepX * blockSquares), perBlockZ: 1 / (stepZ * blockSquares), side: min(stepX, stepZ) * blockSquares, square: min(stepX, stepZ),
 	}
+	_, g.highest = t.RangeOfSquares(0, 0, squaresX, squaresZ)
 	own := make([]float32, g.columns*g.rows)
 	for q := range squaresZ {
 		for p := range squaresX {
@@ -66,6 +68,12 @@ func (g *Relief) Closest(r *Ray) (Hit, bool) {
 	flat := geom.Hypot(r.direction.X, r.direction.Z)
 	for distance := 0.0; distance < r.length; {
 		p := r.At(distance)
+		if p.Y > g.highest { // only the part of the ray below every hilltop needs a look
+			if distance += (p.Y - g.highest) / -r.direction.Y; r.direction.Y >= 0 || distance >= r.length {
+				break
+			}
+			p = r.At(distance)
+		}
 		gap := p.Y - g.Height(p.X, p.Z)
 		if gap < 0 {
 			return g.hit(r, distance), true

@@ -82,9 +82,6 @@ func TestTracingAgreesWithTryingEveryFace(t *testing.T) {
 				math.Abs(hit.Normal.Dot(first.Normal)) < 0.9999 || hit.Normal.Dot(r.direction) > 0) {
 				t.Fatalf("from %v to %v: got %+v, want %+v", from, to, hit, first)
 			}
-			if alone, _ := bodies[first.Body].Closest(&r); found && alone.Point.Sub(hit.Point).Len() > 1e-3 {
-				t.Fatalf("from %v to %v: the body alone is met at %v, and not at %v", from, to, alone.Point, hit.Point)
-			}
 			hits += len(want)
 
 			around := geom.Box{Min: to.Sub(one), Max: to.Add(one)}

@@ -49,16 +49,6 @@ func (in *instance) hit(r *Ray, distance float64, body int32, met face) Hit {
 	return r.hit(distance, normal, body, met.part)
 }
 
-// Closest returns where a ray first meets the body. The hit's Body is 0.
-func (b *Body) Closest(r *Ray) (Hit, bool) {
-	in := b.instance()
-	distance, met, found := in.cast(r, r.approach(&b.Box), r.length, true)
-	if !found {
-		return Hit{}, false
-	}
-	return in.hit(r, distance, 0, met), true
-}
-
 // Scene is bodies, numbered from 0 as they are added. After its first ray it takes no more, and is safe for concurrent use.
 type Scene struct {
 	instances []instance

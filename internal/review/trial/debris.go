@@ -7,6 +7,7 @@ import (
 	"github.com/scatter/scatter/internal/base/geom"
 	"github.com/scatter/scatter/internal/model/world"
 	"github.com/scatter/scatter/internal/review/ballistics"
+	"github.com/scatter/scatter/internal/review/raycast"
 	"github.com/scatter/scatter/internal/store/built"
 )
 
@@ -20,6 +21,8 @@ const (
 	stillness = 1.5
 	// nudge is the least speed that wakes a body.
 	nudge = 0.3
+	// debrisBucket is the side of a square of the index that blasts look debris up in.
+	debrisBucket = 8 // m
 )
 
 // Debris is pieces that came loose as one body. Places are the level's.
@@ -32,7 +35,7 @@ type Debris struct {
 	Moves  []Move
 	Gone   float64 // when it times out; infinite if it stays
 
-	over geom.Rect // the ground under its last move
+	filed geom.Rect // in the trial's index; it holds the ground under its last move
 }
 
 // Move is one spell in which debris is active.
@@ -92,7 +95,10 @@ func (t *trial) move(d *Debris, from, velocity geom.Vec3) {
 	if last := len(d.Moves) - 1; last >= 0 {
 		d.Moves[last].Sleeps = min(d.Moves[last].Sleeps, t.now())
 	}
-	d.over = geom.Around(from.X, from.Z, 1e-3).Union(geom.Around(rest.X, rest.Z, 1e-3))
+	if over := geom.Around(from.X, from.Z, 1e-3).Union(geom.Around(rest.X, rest.Z, 1e-3)); d.filed.Intersect(over) != over {
+		d.filed = over.Grow(debrisBucket)
+		t.lying.Add(d.filed, d)
+	}
 	d.Moves = append(d.Moves, Move{t.now(), t.now() + seconds, t.now() + seconds + sliding + toppling + stillness, from, velocity, rest})
 }
 
@@ -113,18 +119,29 @@ func (d *Debris) At(time float64) geom.Vec3 {
 	return flown(m.From, m.Velocity, time-m.Start)
 }
 
-// wake throws the debris in a blast again.
+// wake throws the debris in a blast again, but for what is sheltered from it.
 func (t *trial) wake(centre geom.Vec3, e *world.Explosive) {
-	reach := geom.Around(centre.X, centre.Z, e.Radius)
-	for _, d := range t.debris {
-		if !d.over.Touches(reach) {
+	for _, d := range t.lying.Find(geom.Around(centre.X, centre.Z, e.Radius)) {
+		if t.now() >= d.Gone || d.Moves[len(d.Moves)-1].Start >= t.now() {
 			continue
 		}
 		p := d.At(t.now())
-		if speed := e.Impulse * (1 - p.Sub(centre).Len()/e.Radius) / d.Mass; speed > nudge && t.now() < d.Gone && d.Moves[len(d.Moves)-1].Start < t.now() {
+		if speed := e.Impulse * (1 - p.Sub(centre).Len()/e.Radius) / d.Mass; speed > nudge && !t.shelters(d, p, centre) {
 			t.move(d, p, away(centre, p).Scale(min(speed, fastest)))
 		}
 	}
+}
+
+// shelters reports whether something stands between debris at p and a blast. What is left of its own thing does not count:
+// debris collides with nothing, and may lie inside that.
+func (t *trial) shelters(d *Debris, p, centre geom.Vec3) bool {
+	const clear = 0.1 // of the ground that the debris lies on, and of what the blast hit
+	ray := raycast.NewRay(p.Add(geom.Vec3{Y: clear}), centre)
+	if ray.Length() <= clear {
+		return false
+	}
+	_, found := t.Rays.First(new(ray.Cut(ray.Length()-clear)), t.Ground, func(body int32) bool { return body != d.Thing })
+	return found
 }
 
 // steps returns the steps first ≤ step < end at whose ends a move is under way.

@@ -26,9 +26,14 @@ type models struct {
 
 func newModels(ctx context.Context, a *arena.Arena) *models {
 	m := &models{made: map[*world.Breaking]func() *model{}}
+	alike := map[fracture.Recipe]func() *model{} // each object has rules of its own
 	for i := range a.Things {
 		if rules := a.Things[i].Breaking; rules.Breaks() && m.made[rules] == nil {
-			m.made[rules] = sync.OnceValue(func() *model { return m.make(ctx, rules) })
+			recipe := fracture.RecipeOf(rules)
+			if alike[recipe] == nil {
+				alike[recipe] = sync.OnceValue(func() *model { return m.make(ctx, rules) })
+			}
+			m.made[rules] = alike[recipe]
 		}
 	}
 	return m

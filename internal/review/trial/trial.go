@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/scatter/scatter/internal/base/geom"
+	"github.com/scatter/scatter/internal/base/spatial"
 	"github.com/scatter/scatter/internal/diag"
 	"github.com/scatter/scatter/internal/model/world"
 	"github.com/scatter/scatter/internal/review/arena"
@@ -51,12 +52,14 @@ type trial struct {
 	step     int
 	wrecks   []*wreck // in the order in which they first broke or moved
 	debris   []*Debris
+	lying    *spatial.Index[*Debris] // by where each has been
 	moments  []Moment
 	recorder *recorder // nil without a replay
 }
 
 func newTrial(w *world.World, a *arena.Arena, m *models, o Options, more []heavyZone) *trial {
 	t := &trial{field: field{Arena: a, lines: linesOf(w), models: m, damaged: map[ballistics.Thing]*wreck{}}, world: w, options: o, heavy: append(heavyZonesOf(w), more...)}
+	t.lying = spatial.NewIndex[*Debris](debrisBucket)
 	if o.Replay {
 		t.recorder = newRecorder(t.lines)
 	}

@@ -171,6 +171,34 @@ func TestCoverGoesAsAWallBreaks(t *testing.T) {
 	}
 }
 
+func TestPelletsOfOneStepStrikeOnlyWhatTheyMeet(t *testing.T) {
+	t.Parallel()
+	broken := func(weapon string) int {
+		return yard{weapon: weapon, objects: object("wall.obj", 50, 10, fmt.Sprintf(brick, "")), zones: []string{fire(10, 90, 10, "")}}.run(t).Broken
+	}
+	for _, weapon := range []string{"impulse = 30000", "explosive = { radius = 0.05, impulse = 30000 }"} {
+		if one, twenty := broken(weapon), broken(weapon+"\ncount = { shots = 20, spread = 0 }"); one == 0 || twenty != one {
+			t.Errorf("%s: one shot breaks %d bonds, and twenty at one point %d", weapon, one, twenty)
+		}
+	}
+}
+
+func TestABlastLeavesShelteredDebrisLying(t *testing.T) {
+	t.Parallel()
+	late := func(screen string) int {
+		w, a := open(t, yard{
+			weapon:  "impulse = 30000\n[[weapon]]\nname = 'shell'\nspeed = 10\nlifetime = 1\nexplosive = { radius = 30, impulse = 2000 }",
+			objects: object("wall.obj", 50, 10, fmt.Sprintf(brick, "")) + screen,
+			zones:   []string{fire(10, 90, 10, ""), strings.Replace(fire(40, 60, 20, `, "delay": 19`), "Gun", "shell", 1)},
+		}.write(t))
+		moments := must(Run(t.Context(), w, a, Options{Replay: true})).Replay.Moments
+		return moments[min(len(moments)-1, 20*60+6)].Debris
+	}
+	if open, screened := late(""), late(object("sheet.obj", 50, 19.5, "yaw = 90")); open == 0 || screened != 0 {
+		t.Errorf("the blast wakes %d in the open, and %d behind a sheet", open, screened)
+	}
+}
+
 func stores(timeout string) yard {
 	y := yard{settings: "[audit]\nmax_debris = 30", weapon: "speed = 10\nlifetime = 1\nexplosive = { radius = 40, impulse = 1e6 }", zones: []string{fire(40, 60, 50, "")}}
 	for _, at := range [][2]float64{{52, 47}, {52, 53}, {47, 47}, {95, 95}} {

@@ -49,6 +49,11 @@ func (t *trial) strike(touch *ballistics.Touch) {
 	if w == nil {
 		return
 	}
+	if w.changed {
+		if touch = t.retouch(*touch); touch == nil {
+			return
+		}
+	}
 	at := inModel(&t.Things[w.number].Transform, touch.Point)
 	blow := breakable.Blow{At: [3]float64{at.X, at.Y, at.Z}, Impulse: touch.Impulse}
 	if touch.Piece != breakable.None {
@@ -61,7 +66,7 @@ func (t *trial) strike(touch *ballistics.Touch) {
 	if touch.Blast && len(result.Loose) == 0 {
 		t.jolt(w, touch, result.Impulse)
 	}
-	if len(result.Broken) == 0 {
+	if len(result.Broken) == 0 && len(result.Loose) == 0 {
 		return
 	}
 	t.list(w)
@@ -81,6 +86,24 @@ func (t *trial) strike(touch *ballistics.Touch) {
 			t.throw(w, group, touch, result.Impulse/mass)
 		}
 	}
+}
+
+// retouch finds what a touch meets of a thing that has lost pieces since the step began, or nil.
+func (t *trial) retouch(touch ballistics.Touch) *ballistics.Touch {
+	const slack = 0.03 // between a whole mesh and its pieces' hulls
+	from, reach, blast := touch.Point, slack, t.lines[touch.Line].Weapon.Explosive
+	if touch.Blast {
+		from, reach = t.recentre(&touch), blast.Radius
+	}
+	near := t.nearPieces(touch.Thing, from, reach, nil)
+	if len(near) == 0 {
+		return nil
+	}
+	if way := near[0].Point.Sub(from); touch.Blast {
+		touch.Point, touch.Direction, touch.Share = near[0].Point, away(from, near[0].Point), 1-way.Len()/reach
+		touch.Impulse = blast.Impulse * touch.Share
+	}
+	return &touch
 }
 
 func (t *trial) list(w *wreck) {
