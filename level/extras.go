@@ -91,8 +91,9 @@ func like(pattern, name string, companions ...companion) []companion {
 }
 
 type followKey struct {
-	of   *mesh.Loaded
-	high *fitted
+	of       *mesh.Loaded
+	high     *fitted
+	collider bool
 }
 
 // follow returns a companion's file moved and rescaled as its high mesh was, or nil if either is missing.
@@ -101,7 +102,7 @@ func (a *assets) follow(file, highFile *asset, high *fitted, asked meshops.Asked
 	if loaded == nil || high == nil {
 		return nil
 	}
-	return derive(a, followKey{loaded, high}, func() *mesh.Loaded {
+	return derive(a, followKey{loaded, high, asked.Collider}, func() *mesh.Loaded {
 		modelled := highFile.value.(*mesh.Loaded).Mesh
 		moved := asked.Apply(loaded, modelled)
 		before, after := geom.BoxOf(modelled.Positions), geom.BoxOf(high.Mesh.Positions)
@@ -116,6 +117,7 @@ func (a *assets) follow(file, highFile *asset, high *fitted, asked meshops.Asked
 // loadCollision decodes the mesh that a collision key names. The function that it returns reports problems, and gives the shapes.
 func (l *loader) loadCollision(c companion, highFile *asset, high *fitted, asked meshops.Asked) func() []*mesh.Mesh {
 	file := l.assets.file(c.meshSource)
+	asked.Collider = true
 	loaded := l.assets.follow(file, highFile, high, asked)
 	return func() []*mesh.Mesh {
 		if c.path == "" || use[*mesh.Loaded](l, aboutKey(file, c.meshSource), c.key.Pos()) == nil || loaded == nil {

@@ -9,12 +9,12 @@ import (
 
 func TestLODsAndCollisionMoveAndRescaleWithTheHighMesh(t *testing.T) {
 	f := files{
-		"palm.obj": prism(16, 60, 2, 0, 8), "mid.obj": prism(8, 60, 2, 0, 7.5), "stump.obj": prism(4, 60, 1, 0, 7),
+		"palm.obj": prism(16, 60, 2, 0, 8), "mid.obj": prism(8, 60, 2, 0, 7.5), "stump.obj": prism(4, 60, 1, 1, 2),
 		"trees.toml": plainPlant + "pivot = 'base'\nheight = 16\nlods = [{ mesh = 'mid.obj', from = 30 }]\ncollision = 'stump.obj'",
 	}
 	extras := f.world(t).Layers[0].Entries[0].Extras
 	same(t, geom.BoxOf(extras.LODs[0].Mesh.Positions), geom.Box{Min: geom.Vec3{X: -4, Z: -4}, Max: geom.Vec3{X: 4, Y: 15, Z: 4}})
-	same(t, geom.BoxOf(extras.Colliders[0].Positions), geom.Box{Min: geom.Vec3{X: -2, Z: -2}, Max: geom.Vec3{X: 2, Y: 14, Z: 2}})
+	same(t, geom.BoxOf(extras.Colliders[0].Positions), geom.Box{Min: geom.Vec3{X: -2, Y: 2, Z: -2}, Max: geom.Vec3{X: 2, Y: 4, Z: 2}})
 	same(t, []any{extras.LODs[0].From, extras.Collision}, []any{30.0, world.MeshCollision})
 }
 

@@ -42,6 +42,7 @@ type Asked struct {
 	Pivot        string // or ""
 	ColorsGiven  bool
 	IgnoreColors bool
+	Collider     bool // it may cover only a part of its high mesh
 }
 
 // Apply does what was asked. A low mesh that was modelled in the same place as its high one moves as that does; a high mesh is its own.
@@ -50,7 +51,8 @@ func (a Asked) Apply(loaded *mesh.Loaded, high *mesh.Mesh) *mesh.Loaded {
 		return loaded
 	}
 	own, other := geom.BoxOf(loaded.Mesh.Positions), geom.BoxOf(high.Positions)
-	if own.Min.Lerp(own.Max, 0.5).Sub(other.Min.Lerp(other.Max, 0.5)).Len() > 0.1*other.Max.Sub(other.Min).Len() {
+	apart := own.Min.Lerp(own.Max, 0.5).Sub(other.Min.Lerp(other.Max, 0.5)).Len() > 0.1*other.Max.Sub(other.Min).Len()
+	if apart && (!a.Collider || !own.Ground().Touches(other.Ground())) {
 		high = loaded.Mesh
 	}
 	base := geom.BaseOf(high.Positions)

@@ -79,7 +79,7 @@ func (c *Counter) readBatches(region *built.Region, layer *built.Layer) (batches
 		for i := 0; i < len(p.Plants) && c.build.Wind != nil; i++ {
 			sway = max(sway, c.swayOf(layer, &p.Plants[i]))
 		}
-		b := batch{grown(p.Bounds(), sway), Count{1, int(p.Info.Vertices)}}
+		b := batch{p.Bounds().Grow(sway), Count{1, int(p.Info.Vertices)}}
 		if layer.SplitAlpha && p.Info.SolidIndices > 0 && p.Info.SolidIndices < p.Info.Indices {
 			b.Calls = 2
 		}
@@ -92,11 +92,6 @@ func (c *Counter) readBatches(region *built.Region, layer *built.Layer) (batches
 func (c *Counter) swayOf(layer *built.Layer, p *patch.Plant) float64 {
 	kind := &layer.Kinds[p.Shape]
 	return wind.Reach(c.build.Wind, kind.Wind, float64(kind.Height(p)))
-}
-
-func grown(box geom.Box, by float64) geom.Box {
-	margin := geom.Vec3{X: by, Y: by, Z: by}
-	return geom.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
 }
 
 // Block holds all that the cameras over some ground can draw.
@@ -198,7 +193,7 @@ func (c *Counter) addPlants(ctx context.Context, l *layerBlock, area geom.Rect) 
 			if foot := p.Position(source); area.Contains(foot.X, foot.Z) {
 				kind, place := &l.Kinds[source.Shape], p.Transform(source)
 				box := place.Box(geom.Box{Min: built.Vec(kind.Min), Max: built.Vec(kind.Max)})
-				g.plants, present[source.Shape] = append(g.plants, plant{foot, grown(box, c.swayOf(l.Layer, source)), source.Shape}), true
+				g.plants, present[source.Shape] = append(g.plants, plant{foot, box.Grow(c.swayOf(l.Layer, source)), source.Shape}), true
 			}
 		}
 		l.groups = append(l.groups, g)

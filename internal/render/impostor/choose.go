@@ -32,7 +32,6 @@ func (o *Outline) Choose(layer *built.Layer, eye geom.Vec3) (plants int, box geo
 	}
 	nearest = max(nearest, r.From)
 	out := float64(o.spread * min(farthest, r.To) / detail)
-	margin := geom.Vec3{X: out, Y: out, Z: out}
 	plants = sort.Search(len(o.reaches), func(i int) bool { return float64(o.reaches[i])*detail <= nearest })
-	return plants, geom.Box{Min: o.box.Min.Sub(margin), Max: o.box.Max.Add(margin)}
+	return plants, o.box.Grow(out)
 }

@@ -65,6 +65,8 @@ func (s *scene) plantBodies(layer *built.Layer, visit func(*body) error) error {
 			}
 			b := &body{&kind.InGame, s.placePlant(p, plant), p.ID(plant), nameOf(kind), kind}
 			if kind.Colliders[0].Type == built.CapsuleCollider { // which is then the only one
+				// A stretch moves it, and does not widen it.
+				b.at = b.at.Add(b.transform().X.Scale(kind.Colliders[0].At[0] * (1 - b.scale.Y/b.scale.X)))
 				b.scale.X = b.scale.Y
 			}
 			count.Plants++
@@ -90,10 +92,28 @@ func (s *scene) objectBodies(visit func(*body) error) error {
 	return nil
 }
 
+// middleOf returns a capsule's middle, mirrored if the level is.
+func (s *scene) middleOf(c *built.Collider) geom.Vec3 {
+	middle := built.Vec(c.At)
+	if s.build.Mirrored {
+		middle.Z = 0 - middle.Z // never a negative zero
+	}
+	return middle
+}
+
+// shared returns one collider for all that have the same mesh, as objects do.
+func (s *scene) shared(c *built.Collider) *built.Collider {
+	if c.Mesh == "" {
+		return c
+	}
+	s.firstWith[c.Mesh] = cmp.Or(s.firstWith[c.Mesh], c)
+	return s.firstWith[c.Mesh]
+}
+
 // shapeOf returns a collider's bare triangles, mirrored if the level is.
 func (s *scene) shapeOf(c *built.Collider) (*mesh.Mesh, error) {
-	if m := s.shapes[c]; m != nil {
-		return m, nil
+	if c = s.shared(c); s.shapes[c] != nil {
+		return s.shapes[c], nil
 	}
 	shape := c
 	if c.Type == built.CapsuleCollider {
@@ -179,7 +199,7 @@ func writeCollisionGLTF(s *scene, out *output) error {
 				stretch := float32(b.scale.X / b.scale.Y)
 				b.scale.X = b.scale.Y
 				for i := 0; i < len(b.Colliders) && err == nil; i++ {
-					shape := stretched{&b.Colliders[i], stretch}
+					shape := stretched{s.shared(&b.Colliders[i]), stretch}
 					if _, known := meshes[shape]; !known {
 						meshes[shape], err = g.addShape(shape, b.name)
 					}
@@ -226,10 +246,13 @@ func writeCollisionUSD(s *scene, out *output) error {
 	return writeStage(s, out, func(u *usdWriter) error {
 		for _, group := range s.bodyGroups() {
 			u.open("Xform", group.name)
-			names, written := identifiers{}, map[*built.InGame]string{}
+			names, likenesses, written := identifiers{}, map[*built.InGame]string{}, map[string]string{}
 			err := group.bodies(func(b *body) error {
 				defer u.close()
-				first, known := written[b.InGame]
+				if likenesses[b.InGame] == "" {
+					likenesses[b.InGame] = fmt.Sprintf("%#v", *b.InGame)
+				}
+				first, known := written[likenesses[b.InGame]]
 				metadata := []string{"prepend references = <" + first + ">"}
 				if !known {
 					metadata = customData(b.InGame)
@@ -239,7 +262,7 @@ func writeCollisionUSD(s *scene, out *output) error {
 				if u.writePlacement(b.placement); known {
 					return u.spill()
 				}
-				written[b.InGame] = u.here()
+				written[likenesses[b.InGame]] = u.here()
 				if err := u.writeNames(b.InGame); err != nil {
 					return err
 				}

@@ -239,3 +239,49 @@ func TestShortGroundCoverHasNoCollider(t *testing.T) {
 		t.Errorf("USD has %d colliders, want %d, and %d plants are too small", len(found), count, soft)
 	}
 }
+
+func TestAMirroredLevelsCapsulesStayOnTheirTrunks(t *testing.T) {
+	t.Parallel()
+	b := buildHillside(t, nil)
+	b.Mirrored = true
+	for i := range b.Layers[0].Kinds {
+		b.Layers[0].Kinds[i].Colliders = []built.Collider{{Type: built.CapsuleCollider, At: [3]float64{1, 2, 3}, Radius: 0.25, Height: 4}}
+	}
+	o := Options{Format: Collision, Layer: b.Layers[0].Name, Area: built.Everywhere}
+	text, err := os.ReadFile(exportTo(t, b, "a.json", o))
+	must(t, err)
+	var file struct{ Shapes []jsonShape }
+	must(t, json.Unmarshal(text, &file))
+	// The glTF form is a mesh, which is mirrored as all are.
+	corners := ourReader(t, exportTo(t, b, "a.glb", o))
+	for _, shape := range file.Shapes {
+		box := geom.Box{Min: built.Vec(shape.Center), Max: built.Vec(shape.Center)}.Grow(shape.Height / 2)
+		if !slices.ContainsFunc(corners, func(p geom.Vec3) bool { return p.Max(box.Min).Min(box.Max) == p }) {
+			t.Errorf("no capsule of the glTF is at %v", shape.Center)
+		}
+	}
+	stage, err := os.ReadFile(exportTo(t, b, "a.usda", o))
+	if must(t, err); len(file.Shapes) == 0 || !strings.Contains(string(stage), "translate = (1, 2, -3)") {
+		t.Errorf("%d shapes, and the stage is %.1000s", len(file.Shapes), stage)
+	}
+}
+
+func TestObjectsShareTheirCollisionMesh(t *testing.T) {
+	t.Parallel()
+	b := buildHillside(t, nil)
+	b.Objects = slices.Repeat(b.Objects[:1], 3)
+	for i := range b.Objects {
+		b.Objects[i].Colliders = slices.Clone(b.Objects[i].Colliders)
+	}
+	for _, layer := range b.Layers {
+		for i := range layer.Kinds {
+			layer.Kinds[i].Colliders = nil
+		}
+	}
+	for name, once := range map[string]string{"a.gltf": `"POSITION"`, "a.usda": "faceVertexIndices"} {
+		text, err := os.ReadFile(exportTo(t, b, name, Options{Format: Collision, Area: built.Everywhere}))
+		if must(t, err); strings.Count(string(text), once) != 1 || !strings.Contains(string(text), "object:3") {
+			t.Errorf("%s has %d meshes for three like objects", name, strings.Count(string(text), once))
+		}
+	}
+}

@@ -88,7 +88,7 @@ func (w *shapeWriter) writeShape(b *body, c *built.Collider, described []byte) e
 	w.field("at", 4, p.at.X, p.at.Y, p.at.Z)
 	switch c.Type {
 	case built.CapsuleCollider:
-		middle := t.Point(built.Vec(c.At))
+		middle := t.Point(w.scene.middleOf(c))
 		w.text(`,"radius":`)
 		w.number(c.Radius*p.scale.Y, 4)
 		w.text(`,"height":`)

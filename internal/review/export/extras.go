@@ -53,7 +53,7 @@ func (s *scene) piecesOf(g *built.InGame) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := s.out.sharedName(fmt.Sprintf("_%s_pieces_%d.glb", s.out.kind(), len(s.out.pieces)+1))
+	name := s.out.sharedName(fmt.Sprintf("_%s_pieces_%s.glb", s.out.kind(), s.out.label(len(s.out.pieces)+1, data)))
 	s.out.pieces[g.Pieces] = name
 	if err := s.out.writeSide(name, bytesOf(data)); err != nil {
 		return "", err

@@ -132,12 +132,15 @@ func (j *job) canopy() *world.Field {
 
 // setRange gives a map a range that is the same in every part of the level.
 func (j *job) setRange(m *Map, grid *fieldmap.Grid) error {
-	ground, err := j.build.Terrain()
-	if err != nil {
-		return err
+	if j.heights == nil {
+		ground, err := j.build.Terrain()
+		if err != nil {
+			return err
+		}
+		low, high := ground.Range(j.build.Bounds())
+		j.heights = &[2]float64{math.Floor(low), max(math.Ceil(high), math.Floor(low)+1)}
 	}
-	low, high := ground.Range(j.build.Bounds())
-	low, high = math.Floor(low), max(math.Ceil(high), math.Floor(low)+1)
+	low, high := j.heights[0], j.heights[1]
 	switch f := grid.Field; {
 	case f.Kind == world.PlantField:
 		m.White, m.Unit = grid.Reach, "m"

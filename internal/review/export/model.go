@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/scatter/scatter/internal/base/geom"
+	"github.com/scatter/scatter/internal/model/meshops"
 	"github.com/scatter/scatter/internal/store/built"
 	"github.com/scatter/scatter/mesh"
 	"github.com/scatter/scatter/patch"
@@ -107,6 +108,7 @@ func (s *scene) storedMesh(file built.File) (*mesh.Mesh, error) {
 }
 
 func (s *scene) copyOf(stored *mesh.Mesh) *mesh.Mesh {
+	stored = meshops.WithOpenSeams(stored)
 	m := &mesh.Mesh{
 		Positions: slices.Clone(stored.Positions), Normals: slices.Clone(stored.Normals), UVs: slices.Clip(stored.UVs), Colors: slices.Clip(stored.Colors),
 		Tangents: slices.Clone(stored.Tangents), SecondUVs: slices.Clip(stored.SecondUVs), Alphas: slices.Clip(stored.Alphas),
@@ -116,7 +118,6 @@ func (s *scene) copyOf(stored *mesh.Mesh) *mesh.Mesh {
 			m.Parts = append(m.Parts, mesh.Part{Material: part.Material, Indices: slices.Clone(part.Indices)})
 		}
 	}
-	openSeams(m, stored.Seams)
 	s.mirror(m)
 	return m
 }

@@ -24,6 +24,7 @@ import (
 type output struct {
 	path   string
 	whole  string // the path that tiles are named after, as are the side files that they share; "" for path
+	tiled  bool
 	stream io.Writer
 	staged safefile.Group
 
@@ -39,7 +40,7 @@ type output struct {
 }
 
 func newOutput(o Options) *output {
-	return &output{whole: o.Path, stream: o.Stream, files: []string{}, textures: map[xxh3.Uint128]string{}, pieces: map[built.File]string{}}
+	return &output{whole: o.Path, tiled: o.Tiles > 0, stream: o.Stream, files: []string{}, textures: map[xxh3.Uint128]string{}, pieces: map[built.File]string{}}
 }
 
 // start turns to the next main file.
@@ -51,11 +52,10 @@ func (o *output) start(b *built.Build, format Format, path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return diag.Errorf(pos, "this is a folder; name a file")
 	}
-	if name := filepath.Base(path); name == built.ManifestName || slices.Contains(b.Files(), built.File(name)) {
-		target, _ := os.Stat(path)
-		if own, err := os.Stat(b.Path(built.File(name))); err == nil && os.SameFile(target, own) {
-			return diag.Errorf(pos, "this file is part of the build; choose another name")
-		}
+	name := built.File(filepath.Base(path))
+	target, _ := os.Stat(path)
+	if own, err := os.Stat(b.Path(name)); err == nil && os.SameFile(target, own) && (name == built.ManifestName || slices.Contains(b.Files(), name)) {
+		return diag.Errorf(pos, "this file is part of the build; choose another name")
 	}
 	if suffix := extension(path); format == OBJ && suffix == ".mtl" {
 		return diag.Errorf(pos, "the materials take this name; end it in .obj")
@@ -98,6 +98,14 @@ func (o *output) sharedName(suffix string) string {
 	return o.nameAfter(cmp.Or(o.whole, o.path), suffix)
 }
 
+// label tells a shared file from others of its kind. Tiles may be exported an area at a time, so theirs go by content and not by number.
+func (o *output) label(number int, data []byte) string {
+	if o.tiled {
+		return fmt.Sprintf("%016x", xxh3.Hash(data))
+	}
+	return fmt.Sprint(number)
+}
+
 func (o *output) nameAfter(path, suffix string) string {
 	if o.stream != nil {
 		o.skippedSideFiles = true
@@ -135,7 +143,7 @@ func (o *output) writeTexture(t *mesh.Texture) (string, error) {
 	if gltf.MimeType(t.Encoded) == "image/jpeg" {
 		suffix = "jpg"
 	}
-	name := o.sharedName(fmt.Sprintf("_%s_%d.%s", o.kind(), len(o.textures)+1, suffix))
+	name := o.sharedName(fmt.Sprintf("_%s_%s.%s", o.kind(), o.label(len(o.textures)+1, t.Encoded), suffix))
 	if name == "" {
 		return "", nil
 	}

@@ -150,7 +150,7 @@ func (u *piecesWriter) writeShape(name string, m *mesh.Mesh) error {
 }
 
 func (u *piecesWriter) writeHull(name string, hull cut.Hull) {
-	u.open("Mesh", name, `prepend apiSchemas = ["PhysicsCollisionAPI", "PhysicsMeshCollisionAPI"]`)
+	u.open("Mesh", name, "prepend apiSchemas = ["+meshPhysics+"]")
 	u.line(`uniform token purpose = "guide"`)
 	u.line(`uniform token physics:approximation = "convexHull"`)
 	box, faces := geom.Box{Min: hull.Points[0], Max: hull.Points[0]}, mesh.Part{}

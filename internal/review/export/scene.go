@@ -21,10 +21,12 @@ type job struct {
 	paint    *terrain.Paint // nil unless the shadow is left out
 	warnings diag.List
 
-	blenders map[*built.Layer]*blender
-	mergers  map[*built.Layer]*patchMerger
-	highs    map[*built.Kind]*highMesh
-	shapes   map[*built.Collider]*mesh.Mesh
+	blenders  map[*built.Layer]*blender
+	mergers   map[*built.Layer]*patchMerger
+	highs     map[*built.Kind]*highMesh
+	shapes    map[*built.Collider]*mesh.Mesh
+	firstWith map[built.File]*built.Collider
+	heights   *[2]float64 // the ground's lowest and highest, once a map has asked
 }
 
 // scene is the part of a build that goes into one file.
@@ -39,7 +41,7 @@ type scene struct {
 func newJob(ctx context.Context, b *built.Build, o Options) (j *job, err error) {
 	j = &job{
 		Options: o, ctx: ctx, build: b, layers: b.Layers, blenders: map[*built.Layer]*blender{}, mergers: map[*built.Layer]*patchMerger{},
-		highs: map[*built.Kind]*highMesh{}, shapes: map[*built.Collider]*mesh.Mesh{},
+		highs: map[*built.Kind]*highMesh{}, shapes: map[*built.Collider]*mesh.Mesh{}, firstWith: map[built.File]*built.Collider{},
 	}
 	if o.Layer != "" {
 		layer := b.LayerAsTyped(o.Layer)

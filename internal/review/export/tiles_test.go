@@ -100,3 +100,20 @@ func TestMapsHoldTheFieldsAtTheirPixelsMiddles(t *testing.T) {
 		}
 	}
 }
+
+func TestTilesMayBeExportedAnAreaAtATime(t *testing.T) {
+	t.Parallel()
+	b, path := buildHillside(t, nil), filepath.Join(t.TempDir(), "hill.gltf")
+	written := map[string]string{}
+	for _, area := range []geom.Rect{{X1: 25, Z1: 25}, {X0: 25, X1: 50, Z1: 25}} {
+		result, err := Write(t.Context(), b, Options{Format: GLTF, Area: area, Tiles: 25, Path: path})
+		must(t, err)
+		for _, file := range result.Files {
+			data, err := os.ReadFile(file)
+			if must(t, err); written[file] != "" && written[file] != string(data) {
+				t.Errorf("the second area changed %s", file)
+			}
+			written[file] = string(data)
+		}
+	}
+}

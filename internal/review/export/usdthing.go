@@ -137,7 +137,8 @@ func (u *usdWriter) writeColliders(colliders []built.Collider) error {
 			u.line("double radius = %v", c.Radius)
 			u.line("double height = %.6g", max(c.Height-2*c.Radius, 0)) // without the caps
 			u.line("float3[] extent = [(%v, %v, %[1]v), (%[3]v, %v, %[3]v)]", -c.Radius, -c.Height/2, c.Radius, c.Height/2)
-			u.line("double3 xformOp:translate = (%v, %v, %v)", c.At[0], c.At[1], c.At[2])
+			middle := u.scene.middleOf(c)
+			u.line("double3 xformOp:translate = (%v, %v, %v)", middle.X, middle.Y, middle.Z)
 			u.line(`uniform token[] xformOpOrder = ["xformOp:translate"]`)
 		} else {
 			m, err := u.scene.shapeOf(c)
