@@ -274,3 +274,23 @@ func TestALargeNormalMapIsStoredOnceToo(t *testing.T) {
 		}
 	}
 }
+
+// Pieces leave out a lone roughness map, and so can name a normal map that their whole mesh must hold itself.
+func TestPiecesFollowWhetherTheirMapHasAFile(t *testing.T) {
+	t.Parallel()
+	const solid = "mtllib m.mtl\nusemtl %s\nvt 0 0\nv -1 0 -1\nv 1 0 -1\nv 0 0 1\nv 0 %d 0\nf 1/1 4/1 2/1\nf 2/1 4/1 3/1\nf 3/1 4/1 1/1\n"
+	plant := func(name string) string {
+		return fmt.Sprintf("[[plant]]\nname = %q\nmesh = '%[1]s.obj'\nlow = 'builtin:crate'\n", name)
+	}
+	two := plant("a") + "substance = 'wood'\nbreak.pieces = [2]\n" + plant("b")
+	dir := writeFiles(t.TempDir(), map[string]string{
+		"level.toml": "size = 20\novergrowth.script = 'trees.toml'\n", "trees.toml": two + plant("c"),
+		"m.mtl": "newmtl rough\nnorm n.png\nmap_Pr r.png\nnewmtl plain\nnorm n.png\n", "n.png": leaves(8, 1) + strings.Repeat("padding", 200_000), "r.png": leaves(8, 2),
+		"a.obj": fmt.Sprintf(solid, "rough", 2), "b.obj": fmt.Sprintf(solid, "plain", 3), "c.obj": fmt.Sprintf(solid, "plain", 4),
+	})
+	rebuilt, _ := build(t, world.Of(mustLoad(t, dir)), bake.Options{})
+	fewer := world.Of(mustLoad(t, writeFiles(dir, map[string]string{"trees.toml": two})))
+	build(t, fewer, bake.Options{Out: rebuilt})
+	clean, _ := build(t, fewer, bake.Options{})
+	wantSame(t, "without the third", clean, rebuilt)
+}

@@ -1,14 +1,11 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
-	"os/signal"
 	"strconv"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -50,11 +47,6 @@ program shows by itself. Stop it with Ctrl+C.`,
 		}
 		defer listener.Close()
 		ctx := cmd.Context()
-		if !signal.Ignored(syscall.SIGHUP) { // closing the terminal must not leave the temporary build behind
-			var stop context.CancelFunc
-			ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
-			defer stop()
-		}
 		session, err := viewer.Open(ctx, args[0], viewer.Options{
 			Level: input.options, Strict: input.strict, Report: func(problems diag.List) { printDiagnostics(cmd, problems) },
 		})

@@ -27,6 +27,7 @@ type storedMesh struct {
 	look, key string
 	file      built.File
 	caster    *shadow.Model
+	bounds    *geom.Box // once an object has asked
 }
 
 // assets are a level's meshes, stored, and the low meshes that were made for it.
@@ -37,8 +38,9 @@ type assets struct {
 	meshes map[*mesh.Mesh]*storedMesh
 	made   map[lowRecipe]*storedMesh
 	shelf  *raster.Shelf
-	lows   mesh.Cache            // reads the made ones
-	linked map[string]built.File // the textures that are files of their own, by key
+	lows   mesh.Cache                  // reads the made ones
+	linked map[string]built.File       // the textures that are files of their own, by key
+	links  map[*mesh.Mesh][]built.File // what linksOf has found
 }
 
 type lowRecipe struct {

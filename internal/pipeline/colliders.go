@@ -20,13 +20,14 @@ const softHeight = 1.5
 // shaper makes colliders. Each one's MeshKey is a hash of what it was made from, so the next build need not make it again.
 type shaper struct {
 	*assets
-	made map[string][]built.Collider // by that key
-	err  error
+	made    map[string][]built.Collider     // by that key
+	artists map[*mesh.Mesh][]built.Collider // by their first shape, since many objects may have the same
+	err     error
 }
 
 // storeColliders gives every kind and object in the manifest its colliders.
 func (j *job) storeColliders(ctx context.Context, a *assets) error {
-	s := &shaper{assets: a, made: map[string][]built.Collider{}}
+	s := &shaper{assets: a, made: map[string][]built.Collider{}, artists: map[*mesh.Mesh][]built.Collider{}}
 	if last := j.dir.Previous; last != nil {
 		for _, layer := range last.Layers {
 			for i := range layer.Kinds {
@@ -130,6 +131,11 @@ func (s *shaper) given(e *world.Extras, file *world.MeshFile, drawn *storedMesh)
 
 // ofArtist makes a hull of each shape that is convex, and stores the bare triangles of the others.
 func (s *shaper) ofArtist(shapes []*mesh.Mesh) []built.Collider {
+	if len(shapes) == 0 {
+		return nil
+	} else if known := s.artists[shapes[0]]; known != nil {
+		return known
+	}
 	recipe, bare := newKey().add("artist"), make([]*mesh.Mesh, len(shapes))
 	for i, m := range shapes {
 		var indices []uint32
@@ -139,7 +145,7 @@ func (s *shaper) ofArtist(shapes []*mesh.Mesh) []built.Collider {
 		bare[i] = &mesh.Mesh{Positions: m.Positions, Parts: []mesh.Part{{Material: mesh.Material{Color: [4]float32{1, 1, 1, 1}}, Indices: indices}}}
 		recipe.bytes(memoryOf(m.Positions)).bytes(memoryOf(indices))
 	}
-	return s.once(recipe, func() (colliders []built.Collider) {
+	s.artists[shapes[0]] = s.once(recipe, func() (colliders []built.Collider) {
 		for _, m := range bare {
 			if corners := collider.Convex(m); corners != nil {
 				colliders = append(colliders, hulls(corners)...)
@@ -153,6 +159,7 @@ func (s *shaper) ofArtist(shapes []*mesh.Mesh) []built.Collider {
 		}
 		return colliders
 	})
+	return s.artists[shapes[0]]
 }
 
 func hulls(all ...[]geom.Vec3) (colliders []built.Collider) {

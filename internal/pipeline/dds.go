@@ -16,8 +16,8 @@ func (j *job) storeDDS(ctx context.Context, l *layer) (err error) {
 	if !j.DDS || len(l.kinds) == 0 {
 		return nil
 	}
-	now, last := l.record, map[built.File][]built.File{} // the levels of each of the last build's
-	if old := j.dir.Previous; old != nil && old.Layer(l.Name) != nil {
+	now, last := l.record, map[built.File][]built.File{}                                                             // the levels of each of the last build's
+	if old := j.dir.Previous; old != nil && old.Layer(l.Name) != nil && old.Layer(l.Name).AtlasKey == now.AtlasKey { // which covers the revision
 		layer := old.Layer(l.Name)
 		if last[layer.AtlasDDS] = layer.Atlas; layer.Far != nil {
 			last[layer.Far.ImpostorsDDS], last[layer.Far.NormalsDDS] = layer.Far.Impostors, layer.Far.Normals

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -67,7 +66,7 @@ func (j *job) storeFar(ctx context.Context, l *layer) error {
 	bake := func() ([][]byte, error) { return j.bakeImpostors(ctx, far, lows) }
 	return j.cache.Fetch("impostors", far.Key, bake, func(files [][]byte) (err error) {
 		if len(files) != 1+2*far.Levels() || json.Unmarshal(files[0], &far.Tiles) != nil || len(far.Tiles) != len(lows) {
-			return errors.New("the impostors do not fit their layer")
+			return errNotOurs
 		}
 		far.Impostors, far.Normals = make([]built.File, far.Levels()), make([]built.File, far.Levels())
 		for mip := 0; mip < far.Levels() && err == nil; mip++ {

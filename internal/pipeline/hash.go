@@ -22,7 +22,7 @@ func (j *job) hashLooks() string {
 	k := newKey().add(w.SizeX, w.SizeZ, j.grid, w.Sun, j.paint.Colors, j.MergeUndergrowth, j.Compact)
 	for _, l := range j.layers {
 		if k.add(l.Name, l.Traits); l.record.Far != nil {
-			k.add(l.record.Far.Key)
+			k.add(l.record.Far.Key, l.CellSize)
 		}
 		for _, shape := range l.shapes {
 			k.add(shape.Name, shape.SolidIndices).bytes(memoryOf(shape.Vertices)).bytes(memoryOf(shape.Indices))

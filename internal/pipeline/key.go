@@ -13,8 +13,8 @@ import (
 )
 
 // revision is part of every key. Raise it when one input starts to give other bytes, so that nothing that an older
-// scatter made is reused. TestBytesAreThoseOfThisRevision fails until that is done.
-const revision = 5
+// scatter made is reused. TestBytesAreThoseOfThisRevision notices most such changes.
+const revision = 6
 
 // key hashes content: never a path, a line number or a time.
 type key struct{ hash *xxh3.Hasher }

@@ -94,7 +94,10 @@ func (j *job) storeGrid(stem, extension string, data []byte, size image.Point) (
 }
 
 func (j *job) addObject(o *world.Object, stored *storedMesh) {
-	q, bounds := geom.Euler(o.Yaw, o.Pitch, o.Roll), geom.BoxOf(o.Mesh.Positions)
+	if stored.bounds == nil {
+		stored.bounds = new(geom.BoxOf(o.Mesh.Positions))
+	}
+	q, bounds := geom.Euler(o.Yaw, o.Pitch, o.Roll), stored.bounds
 	j.manifest.Objects = append(j.manifest.Objects, built.Object{
 		Name: o.Name, Mesh: stored.file, MeshKey: stored.key, At: array(o.At), Rotation: [4]float64{q.X, q.Y, q.Z, q.W}, Scale: o.Scale,
 		Min: array(bounds.Min), Max: array(bounds.Max),

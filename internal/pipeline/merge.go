@@ -71,7 +71,7 @@ func openShards(dirs []string) ([]*built.Build, error) {
 		case s.Count != model.Shard.Count:
 			problems.Errorf(pos, "this is shard %d/%d, but %s is one of %d; build every shard with the same count", s.Index, s.Count, model.Dir, model.Shard.Count)
 		case s.Key != model.Shard.Key:
-			problems.Errorf(pos, "this shard is of another build than %s: the level, seed, options or version of scatter differ; build it again", model.Dir)
+			problems.Errorf(pos, "this shard is of another build than %s: the level, seed, options or version of scatter differ; build it again, into an empty folder if nothing else helps", model.Dir)
 		case byIndex[s.Index] != nil:
 			problems.Errorf(pos, "shard %d/%d is repeated: %s holds it too; name it once", s.Index, s.Count, byIndex[s.Index].Dir)
 		default:

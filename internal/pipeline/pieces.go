@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 
 	"github.com/scatter/scatter/internal/fracture"
 	"github.com/scatter/scatter/internal/model/world"
@@ -22,6 +21,9 @@ func (j *job) storePieces(ctx context.Context, a *assets) error {
 			return
 		}
 		k := newKey().add(fracture.Revision, whole.key, rules)
+		for _, file := range a.linksOf(whole.mesh) { // pieces may name a map that the whole mesh cannot
+			k.add(file)
+		}
 		if t := rules.Template.Mesh; t != nil {
 			k.bytes(memoryOf(t.Positions))
 			for _, part := range t.Parts {
@@ -67,7 +69,7 @@ func (j *job) makePieces(ctx context.Context, a *assets, rules *world.Breaking, 
 	}
 	return j.cache.Fetch("pieces", users[0].PiecesKey, create, func(files [][]byte) error {
 		if len(files) != 1 {
-			return errors.New("the cache has no pieces")
+			return errNotOurs
 		}
 		file, err := j.dir.Put("mesh-pieces", "glb", files[0])
 		for _, record := range users {

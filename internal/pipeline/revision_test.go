@@ -39,12 +39,21 @@ func TestBytesAreThoseOfThisRevision(t *testing.T) {
 	add(shade.Pix)
 	for _, layer := range b.Layers {
 		for _, region := range b.Regions {
-			add(b.Part(region, layer).File, b.Part(region, layer).Tallies)
+			part := b.Part(region, layer)
+			add(part.File, part.Shades, part.Tints, part.Far, part.Tallies)
 		}
 		for _, kind := range layer.Kinds {
 			low, err := b.Mesh(kind.Low)
 			check(err)
 			add(meshops.Digest(low))
+			for _, c := range kind.Colliders {
+				add(c.At, c.Radius, c.Height, c.Points)
+			}
+		}
+		atlas, err := b.Atlas(layer)
+		check(err)
+		for _, level := range atlas {
+			add(level.Pix)
 		}
 	}
 

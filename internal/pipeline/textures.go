@@ -58,7 +58,7 @@ func texturesOf(m *mesh.Mesh) map[string]*mesh.Texture {
 
 // linkTextures gives a file of its own to each large picture that several meshes wear, and adds that to their keys.
 func (a *assets) linkTextures(meshes []*storedMesh) (err error) {
-	a.linked = map[string]built.File{}
+	a.linked, a.links = map[string]built.File{}, map[*mesh.Mesh][]built.File{}
 	copies, worn := map[string]int{}, make([][]string, len(meshes))
 	for i, s := range meshes {
 		wear := func(key string, t *mesh.Texture, size, most int) {
@@ -103,6 +103,25 @@ func (a *assets) storeTexture(t *mesh.Texture) (built.File, error) {
 		return "", err
 	}
 	return a.dir.Put(stem, "png", data.Bytes())
+}
+
+// linksOf lists the files of their own that a mesh's maps have.
+func (a *assets) linksOf(m *mesh.Mesh) (files []built.File) {
+	if len(a.linked) == 0 {
+		return nil
+	}
+	if known, ok := a.links[m]; ok {
+		return known
+	}
+	for _, part := range m.Parts {
+		for i := 0; part.Material.Surface != nil && i < 4; i++ {
+			if own := *slotsOf(part.Material.Surface)[i]; own != nil && a.linked[mapKey(own)] != "" {
+				files = append(files, a.linked[mapKey(own)])
+			}
+		}
+	}
+	a.links[m] = files
+	return files
 }
 
 // withLinks returns a mesh as it is to be written.

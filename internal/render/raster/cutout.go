@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/scatter/scatter/internal/base/memo"
 	"github.com/scatter/scatter/mesh"
 )
 
@@ -15,20 +16,41 @@ type Cutout struct {
 	solid         []uint64
 }
 
+// cutouts are those of large pictures, which hundreds of meshes may wear. They go by content, so levels can share them.
+var cutouts = memo.Cache[cutoutKey, *Cutout]{Limit: 32 << 20}
+
+const sharedFrom = 4 * 512 * 512 // bytes
+
+type cutoutKey struct {
+	digest string
+	least  int
+	clamp  [2]bool
+}
+
 // NewCutout returns a material's holes, or nil if it has none.
 func NewCutout(m *mesh.Material) *Cutout {
 	if m.Alpha == mesh.Opaque {
 		return nil
 	}
-	picture := &image.NRGBA{Pix: []uint8{255, 255, 255, 255}, Rect: image.Rect(0, 0, 1, 1)}
-	if m.Texture != nil {
-		picture = m.Texture.Pixels()
-	}
 	least := 0
 	for least < 256 && float32(least)/255*m.Color[3] < m.Cutoff {
 		least++
 	}
-	c := &Cutout{width: picture.Rect.Dx(), height: picture.Rect.Dy(), clamp: m.ClampUV}
+	if m.Texture == nil {
+		return scan(&image.NRGBA{Pix: []uint8{255, 255, 255, 255}, Rect: image.Rect(0, 0, 1, 1)}, least, m.ClampUV)
+	}
+	picture := m.Texture.Pixels()
+	if len(picture.Pix) < sharedFrom {
+		return scan(picture, least, m.ClampUV)
+	}
+	return cutouts.Get(cutoutKey{m.Texture.Facts().Digest, least, m.ClampUV}, func() (*Cutout, int) {
+		return scan(picture, least, m.ClampUV), len(picture.Pix) / 32
+	})
+}
+
+// scan marks the texels whose alpha is at least so much.
+func scan(picture *image.NRGBA, least int, clamp [2]bool) *Cutout {
+	c := &Cutout{width: picture.Rect.Dx(), height: picture.Rect.Dy(), clamp: clamp}
 	c.solid = make([]uint64, (c.width*c.height+63)/64)
 	solids := 0
 	for y := range c.height {

@@ -95,3 +95,16 @@ func TestDrawSeesTheNearestSurfaceThroughHoles(t *testing.T) {
 		}
 	}
 }
+
+func TestMaterialsOnOneLargePictureShareACutoutUnlessTheyCutItDifferently(t *testing.T) {
+	picture := image.NewNRGBA(image.Rect(0, 0, 512, 512))
+	picture.Pix[3] = 150
+	cut := func(cutoff float32) *raster.Cutout {
+		return raster.NewCutout(&mesh.Material{Alpha: mesh.Cut, Cutoff: cutoff, Color: [4]float32{1, 1, 1, 1}, Texture: &mesh.Texture{Image: picture}})
+	}
+	first, again, stricter := cut(0.5), cut(0.5), cut(0.7)
+	picture.Pix[3] = 0
+	if first != again || !first.Solid(0, 0) || stricter.Solid(0, 0) || cut(0.5).Solid(0, 0) {
+		t.Error("a cutout is not shared, or is shared with a material that has other holes")
+	}
+}
