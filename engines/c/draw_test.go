@@ -323,16 +323,25 @@ func TestAReaderMayTakeItsTime(t *testing.T) {
 		t.Fatalf("result %d after %d reads, want %d", got.Result, slowReads, reads)
 	}
 	sameMerged(t, mergedByC(p.all(eye)), mergedByC(want))
-	p.do("stream", 0, 0)
 	plants := plantsOf(b)
-	if got, _ := patiently("find", plants[len(plants)-1].name); got.Result != ok {
-		t.Errorf("the last plant was not found: %s", got.Message)
+	for _, query := range [][]any{{"find", plants[len(plants)-1].name}, {"near", at(500, 2, 12), 60, 0}} {
+		for range 30 {
+			p.do("stream", 0, 0)
+		}
+		got := answer{Result: later}
+		for tries := 0; got.Result == later && tries < 100; tries++ {
+			p.do("stream", 0, 0) // as a server does each frame
+			got = p.try(query...)
+		}
+		if got.Result != ok || len(got.Things) == 0 {
+			t.Errorf("%v gave %d: %s", query, got.Result, got.Message)
+		}
 	}
 }
 
-func TestOneBadFileIsToldOfOnceAndTheRestIsDrawn(t *testing.T) {
+func TestBadFilesAreToldOfOnceAndTheRestIsDrawn(t *testing.T) {
 	b, p := seeingAll(t, long(t)), start(t)
-	want := len(mergedByGo(b))
+	want, plants := len(mergedByGo(b)), plantsOf(b)
 	bad := []built.Part{b.Regions[0].Parts[0], b.Regions[1].Parts[0]}
 	p.do("open", b.Dir)
 	var sound [][]byte
@@ -343,11 +352,13 @@ func TestOneBadFileIsToldOfOnceAndTheRestIsDrawn(t *testing.T) {
 		}
 		write(t, b.Path(part.File), bytes.Repeat([]byte{1}, 100))
 	}
-	for _, part := range bad {
-		want -= part.Patches
-		if got := p.try("stream", 0, 1, at(0, 0, 0)); got.Result != damaged || !strings.Contains(got.Message, string(part.File)) {
-			t.Errorf("result %d: %s", got.Result, got.Message)
-		}
+	p.do("find", plants[len(plants)-1].name)
+	want -= bad[0].Patches + bad[1].Patches
+	if got := p.try("stream", 0, 1, at(0, 0, 0)); got.Result != damaged || !strings.Contains(got.Message, string(bad[0].File)) {
+		t.Errorf("result %d: %s", got.Result, got.Message)
+	}
+	if reads := p.do("stream", 0, 1, at(0, 0, 0)).Reads; reads > 0 {
+		t.Errorf("the next call read %d files", reads)
 	}
 	if got := len(p.all(at(0, 0, 0)).Patches); got != want {
 		t.Errorf("%d patches, want %d", got, want)

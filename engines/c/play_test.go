@@ -178,3 +178,23 @@ func TestHidingReachesTheFarForest(t *testing.T) {
 		t.Error("showing it did not bring it back")
 	}
 }
+
+func TestNearMayBeAskedAroundItsOwnAnswer(t *testing.T) {
+	p := start(t)
+	p.do("open", long(t).Dir)
+	gate := built.Vec(p.do("find", "gate").Things[0].Position)
+	if got, want := p.do("beside", gate, 60).Things, p.do("near", gate, 60, 0).Things; len(want) < 20 || !cmp.Equal(got, want) {
+		t.Errorf("%d things, and %d around a copy of the place", len(got), len(want))
+	}
+}
+
+func TestStackedObjectsHaveIDsOfTheirOwn(t *testing.T) {
+	p := start(t)
+	alone := p.do("open", long(t).Dir).Things[0].ID
+	things := p.do("open", changed(t, long(t), func(m *built.Manifest, _ func(string, string, []byte) built.File) {
+		m.Objects = slices.Repeat(m.Objects[:1], 3)
+	}).Dir).Things
+	if things[0].ID != alone || things[1].ID == alone || things[2].ID == alone || things[1].ID == things[2].ID {
+		t.Errorf("one has the id %d, and three %+v", alone, things)
+	}
+}

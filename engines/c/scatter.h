@@ -276,7 +276,8 @@ typedef struct scatter_view {
 } scatter_view;
 
 /* Loads what is drawn from within `margin` metres of any of `eye_count` places (x, y, z each), and drops what is twice that far
-   from being drawn. With no places it drops everything. It goes on past a file that fails, and tries that again 300 calls later. */
+   from being drawn. With no places it drops everything. It goes on past files that fail, tells of the first, and tries them again 300 calls later.
+   Once a reader has made a query wait, what a query has touched stays for 30 more calls, so that asking again gets further. */
 SCATTER_API scatter_result scatter_stream(scatter_build *build, const double *eyes, size_t eye_count, double margin, scatter_error *error);
 
 /* Lists what a camera draws of what is loaded. It reads no file. */
@@ -293,15 +294,15 @@ enum {
 };
 
 /* Lists the plants and objects whose own box, turned as they are, comes within `radius` of a point: the nearest first. The box holds
-   the mesh and its colliders. It loads the regions that it needs, until the next scatter_stream. The list is good until the next call. */
-SCATTER_API scatter_result scatter_near(scatter_build *build, const double point[3], double radius, int flags, const scatter_thing **things,
+   the mesh, its capsule and its hulls. It loads the regions that it needs, until the next scatter_stream. The list is good until the next call. */
+SCATTER_API scatter_result scatter_near(scatter_build *build, const double around[3], double radius, int flags, const scatter_thing **things,
                                         size_t *count, scatter_error *error);
 
 /* Finds a plant by its id as the CSV spells it, or the first object of that name. It may read every region, so keep the id. */
 SCATTER_API scatter_result scatter_find(scatter_build *build, const char *id, scatter_thing *thing, scatter_error *error);
 
 /* Hides or shows a plant or an object, loaded or not, until the build is closed. If `thing` is given it gets what has that id,
-   with its kind's pieces; or all zeros if that is not loaded. */
+   with its kind's pieces; or all zeros if that is not loaded. It searches all that is loaded, so restore a saved game before streaming. */
 SCATTER_API scatter_result scatter_hide(scatter_build *build, uint64_t id, int hidden, scatter_thing *thing, scatter_error *error);
 
 /* ---- Other files. Each result is yours until you give it to scatter_free. ---- */
@@ -1001,7 +1002,7 @@ typedef struct scatter__far {
   int failed;
 } scatter__far;
 
-enum { SCATTER__RETRY_CALLS = 300 };
+enum { SCATTER__RETRY_CALLS = 300, SCATTER__HELD_CALLS = 30 };
 enum { SCATTER__PATCHES, SCATTER__TINTS, SCATTER__SHADES, SCATTER__READY };
 
 /* One layer of one region, which the manifest calls a part. */
@@ -1012,6 +1013,7 @@ typedef struct scatter__tile {
   int stage;      /* which file is to be read next */
   int failed;     /* the calls of scatter_stream until it is tried again */
   int awaited;    /* scatter_find has had to wait for it */
+  int held;       /* the calls of scatter_stream until it may be dropped */
   scatter__content content;
   scatter__far distant;
 } scatter__tile;
@@ -1044,6 +1046,7 @@ typedef struct scatter__build {
   scatter__list hidden;                   /* ids, rising */
   scatter__list patches, batches, runs, things; /* the last answers */
   float linear[256];                      /* the light that an sRGB byte stands for */
+  int has_waited;                         /* the reader has made a query wait */
   scatter__crc_tables crc;
 } scatter__build;
 
@@ -1239,6 +1242,28 @@ static uint64_t scatter__object_id(const char *name, const double at[3]) {
   return id;
 }
 
+typedef struct scatter__numbered {
+  uint64_t id;
+  size_t index;
+} scatter__numbered;
+
+static int scatter__by_id_and_index(const void *a, const void *b) {
+  const scatter__numbered *p = (const scatter__numbered *)a, *q = (const scatter__numbered *)b;
+  return p->id != q->id ? (p->id < q->id ? -1 : 1) : (p->index > q->index) - (p->index < q->index);
+}
+
+/* Stacked objects have one name and place, so all but the first also count those before them. */
+static void scatter__tell_objects_apart(scatter__job *job, scatter_thing *objects, size_t count) {
+  scatter__numbered *order = SCATTER__NEW(job, scatter__numbered, count);
+  if (job->result || !count) return;
+  for (size_t i = 0; i < count; i++) order[i].id = objects[i].id, order[i].index = i;
+  qsort(order, count, sizeof *order, scatter__by_id_and_index);
+  for (size_t i = 1, before = 0; i < count; i++) {
+    before = order[i].id == order[i - 1].id ? before + 1 : 0;
+    if (before) objects[order[i].index].id = scatter__avalanche(order[i].id + before);
+  }
+}
+
 static void scatter__read_objects(scatter__job *job, scatter__build *b, scatter__value root) {
   size_t count = b->shown.object_count = scatter__length(job, root, "objects");
   scatter_kind *kinds = SCATTER__NEW(job, scatter_kind, count);
@@ -1252,6 +1277,7 @@ static void scatter__read_objects(scatter__job *job, scatter__build *b, scatter_
     object->id = scatter__object_id(kinds[i].name, object->position), object->label = "", object->collider_count = kinds[i].collider_count;
     object->position[0] += b->shown.origin[0], object->position[2] += b->shown.origin[1];
   }
+  scatter__tell_objects_apart(job, b->shown.objects, count);
 }
 
 static void scatter__read_regions(scatter__job *job, scatter__build *b, scatter__value root) {
@@ -1623,11 +1649,10 @@ static double scatter__to_nearest(const double *eyes, size_t count, const double
   return nearest;
 }
 
-/* Reports whether a result is a failure that is told of now, and that trying again would not mend. */
+/* Reports whether a result is a failure that trying again at once would not mend. */
 static int scatter__gives_up(scatter_result *worst, scatter_error *error, scatter_result result, const scatter_error *why) {
-  int told = *worst <= SCATTER_LATER;
   scatter__worst(worst, error, result, why);
-  return told && result > SCATTER_LATER && result != SCATTER_NO_MEMORY;
+  return result > SCATTER_LATER && result != SCATTER_NO_MEMORY;
 }
 
 SCATTER_API scatter_result scatter_stream(scatter_build *build, const double *eyes, size_t eye_count, double margin, scatter_error *error) {
@@ -1638,8 +1663,9 @@ SCATTER_API scatter_result scatter_stream(scatter_build *build, const double *ey
   for (size_t l = 0; l < build->layer_count; l++) {
     for (scatter__tile *tile = b->layers[l].tiles, *end = tile + b->layers[l].tile_count; tile < end; tile++) {
       double away = scatter__to_nearest(eyes, eye_count, tile->area), past = away - tile->layer->view_distance;
+      if (tile->held) tile->held--;
       if (past > 2 * margin) {
-        if (tile->stage) scatter__unload(b, tile);
+        if (tile->stage && !tile->held) scatter__unload(b, tile);
         tile->failed = 0;
       } else if (past <= margin && !(tile->failed && --tile->failed)) {
         tile->failed = SCATTER__RETRY_CALLS * scatter__gives_up(&worst, error, scatter__load_tile(b, tile, 0, &why), &why);
@@ -1658,8 +1684,8 @@ SCATTER_API scatter_result scatter_stream(scatter_build *build, const double *ey
 SCATTER_API void scatter_close(scatter_build *build) {
   scatter__build *b = (scatter__build *)build;
   if (!build) return;
-  scatter_stream(build, NULL, 0, 0, NULL);
   for (size_t l = 0; l < build->layer_count; l++) {
+    for (scatter__tile *tile = b->layers[l].tiles, *end = tile + b->layers[l].tile_count; tile < end; tile++) scatter__unload(b, tile), scatter__unload_far(b, &tile->distant);
     for (size_t k = 0; k < build->layers[l].kind_count; k++) {
       for (size_t i = 0; i < build->layers[l].kinds[k].lod_count; i++) scatter__deallocate(&b->options, b->layers[l].kinds[k].instances[i].items);
     }
@@ -1928,8 +1954,17 @@ static int scatter__nearest_thing(const void *a, const void *b) {
   return p->distance != q->distance ? (p->distance < q->distance ? -1 : 1) : scatter__by_id(a, b);
 }
 
-SCATTER_API scatter_result scatter_near(scatter_build *build, const double point[3], double radius, int flags, const scatter_thing **things,
+/* Loads a tile for a query. */
+static scatter_result scatter__hold_tile(scatter__build *b, scatter__tile *tile, scatter_error *error) {
+  scatter_result result = scatter__load_tile(b, tile, 0, error);
+  b->has_waited |= result == SCATTER_LATER;
+  tile->held = b->has_waited * SCATTER__HELD_CALLS;
+  return result;
+}
+
+SCATTER_API scatter_result scatter_near(scatter_build *build, const double around[3], double radius, int flags, const scatter_thing **things,
                                         size_t *count, scatter_error *error) {
+  const double point[3] = {around[0], around[1], around[2]}; /* it may lie in the last answer */
   scatter__build *b = (scatter__build *)build;
   scatter_result worst = SCATTER_OK;
   scatter_error why;
@@ -1943,7 +1978,7 @@ SCATTER_API scatter_result scatter_near(scatter_build *build, const double point
     if (!layer->collides && flags & SCATTER_COLLIDING) continue;
     for (scatter__tile *tile = layer->tiles; tile < layer->tiles + layer->tile_count; tile++) {
       if (scatter__to_area(point, tile->area) > radius + layer->overhang) continue;
-      scatter__worst(&worst, error, scatter__load_tile(b, tile, 0, &why), &why);
+      scatter__worst(&worst, error, scatter__hold_tile(b, tile, &why), &why);
       for (size_t p = 0; tile->stage == SCATTER__READY && p < tile->content.patch_count; p++) {
         const scatter__patch *patch = &tile->content.patches[p];
         const double area[4] = {patch->shown.min[0], patch->shown.min[2], patch->shown.max[0], patch->shown.max[2]};
@@ -1983,6 +2018,8 @@ static int scatter__find_in(const scatter__tile *tile, const char *text, scatter
 SCATTER_API scatter_result scatter_find(scatter_build *build, const char *id, scatter_thing *thing, scatter_error *error) {
   scatter__build *b = (scatter__build *)build;
   scatter__job job = scatter__begin(b, NULL, error);
+  scatter_result worst = SCATTER_OK;
+  scatter_error why;
   memset(thing, 0, sizeof *thing);
   for (size_t i = 0; i < build->object_count; i++) {
     if (strcmp(build->objects[i].kind->name, id)) continue;
@@ -1995,13 +2032,15 @@ SCATTER_API scatter_result scatter_find(scatter_build *build, const char *id, sc
       for (scatter__tile *tile = layer->tiles; tile < layer->tiles + layer->tile_count; tile++) {
         if ((tile->stage == SCATTER__READY) != loaded) continue;
         int keep = loaded || tile->stage || tile->awaited;
-        scatter_result result = scatter__load_tile(b, tile, 0, error);
-        tile->awaited = result == SCATTER_LATER;
-        if (result || scatter__find_in(tile, id, thing)) return result;
+        scatter_result result = scatter__hold_tile(b, tile, &why);
+        scatter__worst(&worst, error, result, &why);
+        if ((tile->awaited = result == SCATTER_LATER)) return result;
+        if (!result && scatter__find_in(tile, id, thing)) return SCATTER_OK;
         if (!keep) scatter__unload(b, tile);
       }
     }
   }
+  if (worst) return worst; /* it may be in the file that failed */
   scatter__fail(&job, SCATTER_NOT_FOUND, "no plant or object is called \"%.100s\"", id);
   return job.result;
 }
@@ -2028,6 +2067,7 @@ SCATTER_API scatter_result scatter_hide(scatter_build *build, uint64_t id, int h
     if (object->id != id) continue;
     object->hidden = hidden;
     if (thing) *thing = *object;
+    return SCATTER_OK;
   }
   for (scatter__layer *layer = b->layers; layer < b->layers + build->layer_count; layer++) {
     for (scatter__tile *tile = layer->tiles; tile < layer->tiles + layer->tile_count; tile++) {
@@ -2043,6 +2083,7 @@ SCATTER_API scatter_result scatter_hide(scatter_build *build, uint64_t id, int h
       content->plants[index].hidden = (uint8_t)hidden;
       scatter__recount(&job, patch);
       if (thing) *thing = scatter__labelled(tile, scatter__thing(tile, index));
+      return SCATTER_OK;
     }
   }
   return SCATTER_OK;

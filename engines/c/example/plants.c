@@ -112,7 +112,8 @@ static mesh *upload_mesh(const scatter_build *build, const char *name) {
     if (!strcmp(m->name, name)) return m;
   }
   mesh *m = zeros(1, sizeof *m);
-  m->name = name, m->next = all, all = m;
+  m->name = strcpy(zeros(strlen(name) + 1, 1), name); /* a build's own goes when it is closed */
+  m->next = all, all = m;
   check(scatter_read_model(build, name, &m->model, &error));
   m->arrays = zeros(m->model->part_count, sizeof(GLuint)), m->textures = zeros(m->model->part_count, sizeof(GLuint));
   for (size_t i = 0; i < m->model->part_count; i++) {

@@ -3,7 +3,6 @@
 #include "../scatter.h"
 
 #include <inttypes.h>
-#include <locale.h>
 
 #define CHECK(holds) ((holds) ? (void)0 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #holds), exit(1)))
 
@@ -153,9 +152,7 @@ static void numbers(double *into, size_t count) {
 static scatter_result run_open(void) {
   scatter_close(build);
   CHECK(!live && !uploads);
-  setlocale(LC_NUMERIC, "");
   scatter_result result = scatter_open(text(), &options, &build, &error);
-  setlocale(LC_NUMERIC, "C");
   if (!build) return result;
   PUT_EACH("Layers", l, build->layer_count, PUT_EACH("Kinds", k, build->layers[l].kind_count, put_kind(&build->layers[l].kinds[k])));
   PUT_EACH("Things", i, build->object_count, put_thing(&build->objects[i]));
@@ -200,6 +197,18 @@ static scatter_result run_near(void) {
   double ball[4];
   numbers(ball, 4);
   scatter_result result = scatter_near(build, ball, ball[3], (int)number(), &things, &count, &error);
+  PUT_EACH("Things", i, count, put_thing(&things[i]));
+  return result;
+}
+
+/* Asks again, around the first thing of an answer. */
+static scatter_result run_beside(void) {
+  const scatter_thing *things;
+  size_t count;
+  double ball[4];
+  numbers(ball, 4);
+  CHECK(!scatter_near(build, ball, 1, 0, &things, &count, &error) && count);
+  scatter_result result = scatter_near(build, things[0].position, ball[3], 0, &things, &count, &error);
   PUT_EACH("Things", i, count, put_thing(&things[i]));
   return result;
 }
@@ -313,7 +322,7 @@ int main(void) {
     scatter_result (*run)(void);
   } commands[] = {{"open", run_open}, {"sums", run_sums},   {"stream", run_stream}, {"choose", run_choose}, {"near", run_near},     {"find", run_find},
                   {"hide", run_hide}, {"model", run_model}, {"verify", run_verify}, {"slow", run_slow},     {"damage", run_damage}, {"starve", run_starve},
-                  {"pieces", run_pieces}, {"wreck", run_wreck}, {"strike", run_strike}, {"remove", run_remove}};
+                  {"pieces", run_pieces}, {"wreck", run_wreck}, {"strike", run_strike}, {"remove", run_remove}, {"beside", run_beside}};
   while (fgets(line, sizeof line, stdin)) {
     const char *name = strtok(line, "\t\n");
     size_t i = 0;
