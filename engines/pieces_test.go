@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -16,6 +18,7 @@ import (
 	"github.com/scatter/scatter/breakable"
 	"github.com/scatter/scatter/internal/base/geom"
 	"github.com/scatter/scatter/internal/testkit/browsertest"
+	"github.com/scatter/scatter/internal/testkit/enginetest"
 	"github.com/scatter/scatter/internal/testkit/testenv"
 	"github.com/scatter/scatter/level"
 )
@@ -76,6 +79,59 @@ func TestJavaScriptStrikesAsGoDoes(t *testing.T) {
 	if equal(t, want, got, cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-6, 1e-9)); loose < 50 {
 		t.Errorf("only %d groups came loose", loose)
 	}
+}
+
+func TestPiecesInThree(t *testing.T) {
+	t.Parallel()
+	if _, err := os.Stat(testenv.Root("node_modules/three")); err != nil {
+		t.Skip("needs `npm ci`")
+	}
+	dir, out := t.TempDir(), t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("three/examples/break-level")))
+	must(t, os.WriteFile(filepath.Join(dir, "trees.toml"), []byte("ground_blend = 0.4\n[[plant]]\nname = 'palm'\nmesh = 'builtin:palm'\non = []\nbreak = true\ntint = '#ffc0c0'"), 0o644))
+	loaded, _, err := level.Load(dir, level.Options{})
+	must(t, err)
+	_, err = bake.Build(t.Context(), loaded, bake.Options{Out: out})
+	must(t, err)
+	g := startGame(t, map[string]string{"level": out})
+	g.do(`await g.load("/level")`)
+
+	// look returns the share of the picture that is drawn, and the mean colour there.
+	look := func() (look [4]float64) {
+		picture, _ := g.draw(enginetest.View{At: [3]float64{10, 7, 34}, LookAt: [3]float64{27, 7, 30}})
+		for pixel := range slices.Chunk(picture.Pix, 4) {
+			for i := 0; i < 4 && pixel[3] > 0; i++ {
+				look[i] += float64(pixel[i])
+			}
+		}
+		return [4]float64{look[0] / look[3], look[1] / look[3], look[2] / look[3], look[3] / 255}
+	}
+	g.do(`for (const { id } of await g.build.near(new g.THREE.Vector3(), 99)) if (id !== "felled") g.build.hide(id)`)
+	whole := look()
+	g.do(`g.scene.add(globalThis.pieces = await g.Pieces.of(g.build, g.build.hide("felled")))`)
+	if equal(t, whole, look(), cmpopts.EquateApprox(0.04, 0)); whole[3] < 1000 {
+		t.Errorf("the palm covers %v pixels", whole[3])
+	}
+
+	// Two rays meet the fallen top, and the first blow replaces the mesh that the second has found.
+	var heights []float64
+	g.eval(&heights, `
+		const impulse = 3 * pieces.model.hits[0].impulse;
+		const [top] = pieces.strike({ point: new g.THREE.Vector3(27, 1.2, 30), impulse }).loose.sort((a, b) => b.mass - a.mass);
+		top.position.y += 100;
+		top.updateWorldMatrix(true, true);
+		const hits = [104, 106].map((y) => {
+			const object = top.children.find((piece) => new g.THREE.Box3().setFromObject(piece).max.y > y);
+			return { object, point: new g.THREE.Box3().setFromObject(object).getCenter(new g.THREE.Vector3()), impulse };
+		});
+		return hits.flatMap((hit) => pieces.strike(hit).effects.filter(({ event }) => event === "break").slice(0, 1).map(({ point }) => point.y))`)
+	if len(heights) != 2 || slices.Min(heights) < 100 {
+		t.Errorf("blows on a trunk 100 m up broke bonds at the heights %v", heights)
+	}
+
+	var left []any
+	g.eval(&left, `pieces.dispose(); g.build.dispose(); return [g.renderer.info.memory.geometries, g.renderer.info.memory.textures, await g.Pieces.of(g.build, null), ...g.faults]`)
+	equal(t, []any{0.0, 0.0, nil}, left)
 }
 
 func TestTheExampleFellsAPalmAndBreaksAWall(t *testing.T) {

@@ -24,10 +24,9 @@ export class Files {
     this.#fetch = fetch;
   }
 
-  /** @param {AbortSignal} [signal] */
-  manifest(signal) {
+  manifest() {
     // It is the one file whose content changes under its name.
-    return this.#get("manifest.json", { signal, cache: "no-cache" }, async (buffer) => {
+    return this.#get("manifest.json", { cache: "no-cache" }, async (buffer) => {
       const text = new TextDecoder().decode(buffer).replaceAll("\r\n", "\n"); // as git may check it out
       const manifest = readManifest(text);
       const hash = await xxhash3(text.slice(0, -CHECKSUM_SIZE));

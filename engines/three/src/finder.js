@@ -19,7 +19,7 @@ const KEPT_FILES = 32;
 export class Finder {
   /** @type {Recent<Planted, {view: LayerView, stand: Stand}>} */
   #recent = new Recent(KEPT_FILES);
-  /** @type {Recent<InGame, Shape[]>} */
+  /** @type {Recent<InGame | string, Shape[]>} by kind, or for objects by what their colliders were made from */
   #shapes = new Recent(Infinity);
   #level;
   #views;
@@ -82,8 +82,9 @@ export class Finder {
     const at = this.#inLevel(point);
     const shapesOf = (/** @type {InGame[]} */ kinds) => Promise.all(kinds.map((kind) => this.#shapes.get(kind, () => loadShapes(kind, this.#read))));
     const solid = this.#views.filter(({ layer }) => layer.kinds.some((kind) => kind.colliders));
+    const objects = [...this.#objects.entries()].filter(([i, object]) => object.colliders && shown(i) && distance(object.at, at) <= radius + reachOf(object));
     const [ofObjects, ...layers] = await Promise.all([
-      shapesOf(this.#objects),
+      Promise.all(objects.map(([, object]) => this.#shapes.get(object.colliders?.[0]?.mesh_key ?? object, () => loadShapes(object, this.#read)))),
       ...solid.map(async (view) => {
         const shapes = await shapesOf(view.layer.kinds);
         return { view, shapes, near: await this.#plantsWithin(view, at, radius + overhang(shapes)) };
@@ -104,7 +105,7 @@ export class Finder {
     for (const { view, shapes, near } of layers) {
       for (const { stand, plant, foot } of near) if (shown(plant.id)) collect(shapes[plant.shape], plant, foot, () => plantThing(toScene, view.layer, stand, plant));
     }
-    this.#objects.forEach((object, i) => shown(i) && collect(ofObjects[i], plainPlant(object.rotation, object.scale), object.at, () => objectThing(toScene, object, i)));
+    objects.forEach(([i, object], n) => collect(ofObjects[n], plainPlant(object.rotation, object.scale), object.at, () => objectThing(toScene, object, i)));
     return found;
   }
 
@@ -143,6 +144,14 @@ export class Finder {
 
 /** A patch's box is that of low meshes, and a plant's scale is known only from its file. This many times a shape's own reach allows for both. */
 const OVERHANG = 4;
+
+/**
+ * Returns how far an object's colliders may lie from its foot.
+ * @param {Placed} object
+ */
+function reachOf({ min, max, scale }) {
+  return min && max ? OVERHANG * scale * Math.hypot(...max.map((high, axis) => Math.max(high, -min[axis]))) : Infinity;
+}
 
 /**
  * Returns how far a collider may lie outside the box of its plant's patch.

@@ -10,7 +10,8 @@ import { Look } from "./material.js";
 /** @import { Uniforms } from "./material.js" */
 
 /** Shares of the view distance. A patch is made before it is needed, and freed well after. */
-export const [MADE_AT, FREED_AT] = [1.1, 1.25];
+export const MADE_AT = 1.1;
+const FREED_AT = 1.25;
 
 /** three.js uploads a mesh that has this material, and draws nothing. */
 const UPLOAD_ONLY = new MeshBasicMaterial({ visible: false });

@@ -34,6 +34,8 @@ export class Pieces extends Group {
   standing = new Body();
   /** @type {Map<number, Object3D>} the pieces that are drawn */
   #drawn = new Map();
+  /** @type {WeakMap<Object3D, number>} the piece of each that is or was drawn, since several rays may be cast before their blows */
+  #pieceOf = new WeakMap();
   /** @type {Map<Body, Matrix4>} each takes the mesh's frame into a body's */
   #frames = new Map();
   #file;
@@ -45,11 +47,11 @@ export class Pieces extends Group {
    * Returns the pieces of what a build's hide or near gave, or null if it is not breakable. Add them to the scene itself.
    * Each kind's file is fetched once, so a call on loading saves the wait at the first blow.
    * @param {Build} build
-   * @param {Thing} thing
+   * @param {Thing | null} thing
    * @param {{levels?: number}} [options] the last level that it may break to
    */
   static async of(build, thing, { levels } = {}) {
-    return thing.kind.pieces ? new Pieces(await loadPieces(build, thing.kind.pieces), new Wardrobe(build, thing), thing, levels) : null;
+    return thing?.kind.pieces ? new Pieces(await loadPieces(build, thing.kind.pieces), new Wardrobe(build, thing), thing, levels) : null;
   }
 
   /**
@@ -84,8 +86,8 @@ export class Pieces extends Group {
    * @returns {Outcome}
    */
   strike({ point, impulse, object, radius = 0 }) {
-    const piece = [...this.#drawn].find(([, drawn]) => drawn === object || drawn === object?.parent)?.[0];
-    const at = point.clone().applyMatrix4(this.#toScene(piece === undefined ? this.standing : this.#bodyOf(piece)).invert()).toArray();
+    const piece = object && (this.#pieceOf.get(object) ?? this.#pieceOf.get(object.parent ?? object));
+    const at = point.clone().applyMatrix4(this.#toScene(piece === undefined ? this.standing : this.#bodyOf(this.#drawnPartOf(piece))).invert()).toArray();
     const result = this.#damage.strike({ at, impulse, piece, radius: radius / this.#scale });
     const struck = result.effects.length > 0 ? this.#bodyOf(result.effects[0].piece) : this.standing;
     const outcome = { broken: result.broken, impulse: result.impulse, effects: this.#place(result.effects, struck), loose: /** @type {Body[]} */ ([]), split: /** @type {Body | null} */ (null) };
@@ -112,7 +114,7 @@ export class Pieces extends Group {
   }
 
   /**
-   * Leaves the scene. The meshes are shared with the other things of its kind.
+   * Leaves the scene. The meshes are shared with the other things of its kind, and go with the build.
    * @override
    */
   dispose() {
@@ -128,6 +130,16 @@ export class Pieces extends Group {
    */
   #bodyOf(piece) {
     return piece < 0 ? this.standing : (/** @type {Body | undefined} */ (this.#drawn.get(piece)?.parent) ?? this.#bodyOf(this.model.pieces[piece].parent));
+  }
+
+  /**
+   * Returns a drawn piece in a chunk that has opened, or else the chunk.
+   * @param {number} chunk
+   */
+  #drawnPartOf(chunk) {
+    /** @type {(piece: number) => boolean} */
+    const within = (piece) => piece >= 0 && (piece === chunk || within(this.model.pieces[piece].parent));
+    return [...this.#drawn.keys()].find(within) ?? chunk;
   }
 
   /** @param {Body} body */
@@ -178,6 +190,7 @@ export class Pieces extends Group {
       const drawn = this.#wardrobe.dress(this.#file.meshes[id], this.model.pieces[id].center);
       Object.assign(drawn, { matrixAutoUpdate: false }).matrix.copy(frame);
       this.#drawn.set(id, drawn);
+      this.#pieceOf.set(drawn, id);
       body.add(drawn);
     }
     body.updateWorldMatrix(true, true);

@@ -1,90 +1,96 @@
 // A kind's file of pieces, and the materials in which its pieces look as the whole thing did.
-import { Color, DoubleSide, Group, Mesh, MeshLambertMaterial, SRGBColorSpace } from "three";
-import { decodeImage } from "./core/picture.js";
-import { textureOf } from "./textures.js";
-/** @import { BufferGeometry, MeshStandardMaterial, Object3D, Texture } from "three" */
-/** @import { GLTFParser } from "three/addons/loaders/GLTFLoader.js" */
+import { Color, DoubleSide, Group, Mesh, MeshLambertMaterial, SRGBColorSpace, Vector4 } from "three";
+import { alphaTestOf, readLooks } from "./core/glb.js";
+import { Recent } from "./stream.js";
+import { Textures } from "./textures.js";
+/** @import { BufferGeometry, Object3D, Texture, WebGLProgramParametersWithUniforms } from "three" */
 /** @import { Build } from "./build.js" */
+/** @import { Look } from "./core/glb.js" */
 /** @import { Model } from "./strike.js" */
 /** @import { Thing } from "./things.js" */
 
-/** @typedef {Mesh<BufferGeometry, MeshStandardMaterial>} Primitive */
+/** @typedef {{geometry: BufferGeometry, look: Look & {map: Texture | null}}} Primitive */
 /** @typedef {{model: Model, meshes: Primitive[][]}} PiecesFile */
 
-/** @type {WeakMap<Build, Map<string, Promise<unknown>>>} */
-const loaded = new WeakMap();
+/** What the pieces of one build share. It goes when the build is disposed of. */
+class Store {
+  /** @type {Recent<string, PiecesFile>} */
+  files = new Recent(Infinity);
+  /** @type {Set<BufferGeometry>} */
+  geometries = new Set();
 
-/**
- * @template T
- * @param {Build} build
- * @param {string} key
- * @param {() => Promise<T>} load is tried again if it has failed
- */
-function once(build, key, load) {
-  const known = loaded.get(build) ?? new Map();
-  loaded.set(build, known);
-  if (!known.has(key)) {
-    const loading = load();
-    known.set(key, loading);
-    loading.catch(() => known.delete(key));
+  /** @param {Build} build */
+  constructor(build) {
+    this.textures = new Textures((name) => build.read(name));
+    build.addEventListener(/** @type {any} */ ("dispose"), () => {
+      for (const geometry of this.geometries) geometry.dispose();
+      this.textures.dispose();
+      stores.delete(build);
+    });
   }
-  return /** @type {Promise<T>} */ (known.get(key));
 }
+
+/** @type {WeakMap<Build, Store>} */
+const stores = new WeakMap();
 
 /**
  * @param {Build} build
  * @param {string} name
  */
-export const loadPieces = (build, name) => once(build, name, () => parse(build, name));
-
-/**
- * Takes a picture that has a file of its own from the build, once for all the pieces that wear it.
- * @param {Build} build
- * @param {GLTFParser} parser
- * @param {number} index of a texture
- * @returns {Promise<Texture> | null}
- */
-function sharedTexture(build, { json }, index) {
-  const CLAMP = 33071;
-  const { source, sampler } = json.textures[index];
-  const [{ uri }, { wrapS, wrapT } = { wrapS: 0, wrapT: 0 }] = [json.images[source], json.samplers?.[sampler]];
-  return uri ? once(build, `${uri} ${wrapS} ${wrapT}`, async () => textureOf([await decodeImage(await build.read(uri))], [wrapS === CLAMP, wrapT === CLAMP])) : null;
+export function loadPieces(build, name) {
+  const store = stores.get(build) ?? new Store(build);
+  stores.set(build, store);
+  return store.files.get(name, async () => parse(store, name, await build.read(name)));
 }
 
 /**
- * @param {Build} build
+ * @param {Store} store
  * @param {string} name
+ * @param {ArrayBuffer} buffer
  * @returns {Promise<PiecesFile>}
  */
-async function parse(build, name) {
+async function parse(store, name, buffer) {
   const { GLTFLoader } = await import("three/addons/loaders/GLTFLoader.js"); // so a game that breaks nothing does not load it
-  const loader = new GLTFLoader().register((parser) => ({ name: "scatter", loadTexture: (index) => sharedTexture(build, parser, index) }));
-  const { parser } = await loader.parseAsync(await build.read(name), "");
+  // The textures are made below, with the mip levels that keep leaves from thinning.
+  const loader = new GLTFLoader().register(() => ({ name: "scatter", loadTexture: () => Promise.resolve(/** @type {any} */ (null)) }));
+  const { parser } = await loader.parseAsync(buffer, "");
   const { nodes } = parser.json;
   const model = /** @type {Model | undefined} */ (nodes.at(-1).extras?.scatter);
   if (model?.version !== 1) throw new Error(`${name}: these pieces are of version ${model?.version}, and this runtime reads version 1; upgrade it`);
-  // The loader hangs a piece's children on its mesh, and marks them with their nodes.
-  const primitivesOf = (/** @type {Object3D} */ mesh) => (mesh instanceof Mesh ? [mesh] : mesh.children.filter((child) => parser.associations.get(child)?.nodes === undefined));
-  const meshes = await Promise.all(model.pieces.map(async (_, id) => primitivesOf(await parser.getDependency("mesh", nodes[id].mesh))));
-  return { model, meshes: /** @type {Primitive[][]} */ (meshes) };
+  const looks = await Promise.all(readLooks(buffer).map(async (look) => ({ ...look, map: await store.textures.of(name, look) })));
+  for (const { map } of looks) if (map) map.colorSpace = SRGBColorSpace;
+  const primitivesOf = async (/** @type {number} */ index) => {
+    // The loader hangs a piece's children on its mesh, and marks them with their nodes.
+    const mesh = /** @type {Object3D} */ (await parser.getDependency("mesh", index));
+    const own = /** @type {Mesh[]} */ (mesh instanceof Mesh ? [mesh] : mesh.children.filter((child) => parser.associations.get(child)?.nodes === undefined));
+    for (const { geometry } of own) store.geometries.add(geometry);
+    return own.map(({ geometry }, i) => ({ geometry, look: looks[parser.json.meshes[index].primitives[i].material] }));
+  };
+  return { model, meshes: await Promise.all(model.pieces.map((_, id) => primitivesOf(nodes[id].mesh))) };
 }
 
-/** One thing's materials: each of the file's in the thing's tint, and in the shade of each quarter of its height. */
+/** One thing's materials: each of the file's in the thing's tint and ground colour, and in the shade of each quarter of its height. */
 export class Wardrobe {
-  /** @type {Map<string, MeshLambertMaterial>} */
+  /** @type {Map<Primitive["look"], MeshLambertMaterial[]>} */
   #materials = new Map();
   #height;
-  #lights;
+  #quarters;
   #shadows;
 
   /**
    * @param {Build} build
    * @param {Thing} thing
    */
-  constructor({ manifest, castShadow, receiveShadow, bakedShadow }, { kind, tint, shades }) {
+  constructor({ manifest, castShadow, receiveShadow, bakedShadow }, { layer, kind, tint, ground, shades }) {
     const color = (/** @type {number[]} */ [r, g, b]) => new Color().setRGB(r / 255, g / 255, b / 255, SRGBColorSpace);
+    const lightIn = (/** @type {number} */ shade) => manifest.sun.shadow.map((dark) => Math.max(255 + ((dark - 255) * shade) / 255, 1));
+    const blend = manifest.layers.find(({ name }) => name === layer)?.ground_blend ?? 0;
     this.#height = kind.max?.[1] || 1;
-    this.#lights = shades.map((shade) => color(manifest.sun.shadow.map((dark) => 255 + ((dark - 255) * (bakedShadow ? shade : 0)) / 255)).multiply(color(tint)));
+    this.#quarters = shades.map((shade) => {
+      const light = lightIn(bakedShadow ? shade : 0);
+      const inherited = lightIn(ground[3]).map((atFoot, i) => Math.min((ground[i] * light[i]) / atFoot / 255, 1)); // as scatterReshade
+      return { light: color(light).multiply(color(tint)), ground: new Vector4(...inherited, blend) };
+    });
     this.#shadows = { castShadow, receiveShadow };
   }
 
@@ -94,33 +100,37 @@ export class Wardrobe {
    */
   dress(primitives, center) {
     const quarter = Math.max(0, Math.min(3, Math.floor((4 * center[1]) / this.#height)));
-    return new Group().add(...primitives.map(({ geometry, material }) => Object.assign(new Mesh(geometry, this.#material(material, quarter)), this.#shadows)));
+    return new Group().add(...primitives.map((primitive) => Object.assign(new Mesh(primitive.geometry, this.#material(primitive, quarter)), this.#shadows)));
   }
 
   /**
-   * @param {MeshStandardMaterial} source
+   * @param {Primitive} primitive
    * @param {number} quarter
    */
-  #material({ uuid, map, color, alphaTest, transparent, vertexColors }, quarter) {
-    const key = `${uuid} ${quarter}`;
-    let material = this.#materials.get(key);
-    if (!material) {
-      material = new MeshLambertMaterial({ map, vertexColors, color: color.clone().multiply(this.#lights[quarter]), alphaTest: transparent ? 0.5 : alphaTest, side: DoubleSide });
-      material.onBeforeCompile = keepNormals;
-      this.#materials.set(key, material);
-    }
-    return material;
+  #material({ geometry, look }, quarter) {
+    const [made, vertexColors] = [this.#materials.get(look) ?? [], geometry.hasAttribute("color")];
+    this.#materials.set(look, made);
+    const { light, ground } = this.#quarters[quarter];
+    return (made[2 * quarter + Number(vertexColors)] ??= Object.assign(
+      new MeshLambertMaterial({ map: look.map, vertexColors, color: new Color().fromArray(look.color).multiply(light), alphaTest: alphaTestOf(look), side: DoubleSide }),
+      { onBeforeCompile: (/** @type {WebGLProgramParametersWithUniforms} */ shader) => shadeAsWhole(shader, ground) },
+    ));
   }
 
   dispose() {
-    for (const material of this.#materials.values()) material.dispose();
+    for (const made of this.#materials.values()) made.forEach((material) => material.dispose());
   }
 }
 
 /**
- * Leaves are lit alike from both sides, as on the whole plant.
- * @param {{fragmentShader: string}} shader
+ * Mixes in the ground's colour, and lights leaves alike from both sides, as on the whole plant.
+ * @param {WebGLProgramParametersWithUniforms} shader
+ * @param {Vector4} ground sRGB, and its share
  */
-function keepNormals(shader) {
-  shader.fragmentShader = shader.fragmentShader.replace("#include <normal_fragment_begin>", "#undef DOUBLE_SIDED\n#include <normal_fragment_begin>");
+function shadeAsWhole(shader, ground) {
+  shader.uniforms.ground = { value: ground };
+  shader.fragmentShader = `uniform vec4 ground;\n${shader.fragmentShader}`.replace(
+    "#include <normal_fragment_begin>",
+    "diffuseColor.rgb = sRGBTransferEOTF(mix(sRGBTransferOETF(diffuseColor), ground, ground.a)).rgb;\n#undef DOUBLE_SIDED\n#include <normal_fragment_begin>",
+  );
 }

@@ -163,7 +163,7 @@ export class Recent {
     entry.promise.then((value) => (entry.value = value), () => this.#kept.delete(key));
     this.#kept.delete(key);
     this.#kept.set(key, entry);
-    for (const old of this.#kept.keys()) if (this.#kept.size > this.#most) this.#kept.delete(old);
+    if (this.#kept.size > this.#most) this.#kept.delete(/** @type {Key} */ (this.#kept.keys().next().value));
     return entry.promise;
   }
 

@@ -2,7 +2,7 @@ import { ClampToEdgeWrapping, RepeatWrapping, Texture } from "three";
 import { textureKey } from "./core/glb.js";
 import { decodeImage, partLevels } from "./core/picture.js";
 import { Recent } from "./stream.js";
-/** @import { Part } from "./core/glb.js" */
+/** @import { Look } from "./core/glb.js" */
 
 /**
  * Makes a texture that frees its pictures when it is disposed of.
@@ -39,7 +39,7 @@ export class Textures {
 
   /**
    * @param {string} glb
-   * @param {Part} part
+   * @param {Look} part
    */
   of(glb, part) {
     const { image, cutoff, clamp } = part;

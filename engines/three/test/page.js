@@ -1,9 +1,9 @@
 // A game for the Go tests to drive. Its one light shows every surface in its own colour.
 import * as THREE from "three";
-import { Build } from "../src/index.js";
+import { Build, Pieces } from "../src/index.js";
 /** @import { Options } from "../src/index.js" */
 
-export { Build, THREE };
+export { Build, Pieces, THREE };
 
 /** @type {string[]} what three.js, WebGL or the runtime complained of */
 export const faults = [];

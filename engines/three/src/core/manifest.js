@@ -24,7 +24,7 @@
  * @property {string} [variant]
  * @property {string} [asset]
  * @property {Record<string, string>} [properties]
- * @property {{type: "capsule" | "hull" | "mesh", at?: number[], radius?: number, height?: number, soft_below?: number, points?: number[][], mesh?: string}[]} [colliders]
+ * @property {{type: "capsule" | "hull" | "mesh", at?: number[], radius?: number, height?: number, soft_below?: number, points?: number[][], mesh?: string, mesh_key?: string}[]} [colliders]
  * @property {string} [pieces]
  */
 

@@ -6,7 +6,7 @@ import { add, distanceToBox } from "./vector.js";
 /** @import { Patch, Plant } from "./patchfile.js" */
 
 /** The share of a mesh's starting distance, on either side of it, in which plants swap their meshes. */
-export const SWAP_REACH = 0.2;
+const SWAP_REACH = 0.2;
 
 /**
  * A plant in the level.
