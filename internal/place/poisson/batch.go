@@ -90,6 +90,7 @@ func (w *window) decide(order []uint64, left, unsure uint64) (grown, doubted uin
 		}
 		if w.scraps != nil {
 			if result |= w.scraps.test(w, w.asFiled(order, i, free)); result >= crowded {
+				w.scraps.refused++
 				continue
 			}
 		}

@@ -14,6 +14,8 @@ type scraps struct {
 	side   int32
 	grown  map[image.Point]scrap
 	count  int // of the spots in grown
+	// refused counts the host's spots that they have turned away since the last sweep.
+	refused int
 
 	round    round              // the host's
 	filed    spatial.Index[int] // the host's log
@@ -36,7 +38,7 @@ func newScraps(t *wideTier) *scraps {
 }
 
 func (s *scraps) reset(pinned []disc, in box) {
-	s.filed, s.pinned, s.pinnedIn, s.round = spatial.Index[int]{}, spatial.Index[disc]{}, in, round{turn: -1}
+	s.filed, s.pinned, s.pinnedIn, s.round, s.refused = spatial.Index[int]{}, spatial.Index[disc]{}, in, round{turn: -1}, 0
 	for _, d := range pinned {
 		s.pinned.Add(d.bounds(), d)
 	}

@@ -1,7 +1,6 @@
 package poisson
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/scatter/scatter/internal/base/geom"
@@ -31,7 +30,7 @@ func (p *Sampler) withSeed(seed int64) *Sampler {
 	return &other
 }
 
-// reseeding is the ground of all the zones of one seed, which is sampled once.
+// reseeding is the ground of some zones of one seed that lie close, which is sampled once.
 type reseeding struct {
 	area   geom.Rect
 	plants []Plant
@@ -48,18 +47,23 @@ func (p *Sampler) SampleSeedZones(area geom.Rect, around func(geom.Rect) geom.Re
 	if mixed {
 		sampled = near
 	}
-	wanted, bySeed := make([]geom.Rect, len(zones)), map[int64]*reseeding{}
+	wanted, grounds, bySeed := make([]geom.Rect, len(zones)), make([]*reseeding, len(zones)), map[int64][]*reseeding{}
 	for i, zone := range zones {
 		if wanted[i] = zone.Outline.Bounds().Grow(0.01).Intersect(sampled); around != nil {
 			wanted[i] = around(wanted[i])
 		}
-		bySeed[*zone.Seed] = cmp.Or(bySeed[*zone.Seed], new(reseeding))
-		bySeed[*zone.Seed].area = bySeed[*zone.Seed].area.Union(wanted[i])
+		others := bySeed[*zone.Seed]
+		if j := slices.IndexFunc(others, func(s *reseeding) bool { return p.worthJoining(s.area, wanted[i]) }); j >= 0 {
+			grounds[i], others[j].area = others[j], others[j].area.Union(wanted[i])
+		} else {
+			grounds[i] = &reseeding{area: wanted[i]}
+			bySeed[*zone.Seed] = append(others, grounds[i])
+		}
 	}
 	owners := p.site.SeedZoneFinder(zones)
 	var earlier spatial.Index[disc]
 	for i, zone := range zones {
-		s := bySeed[*zone.Seed]
+		s := grounds[i]
 		if s.owned == nil {
 			result := p.reseeded[*zone.Seed].Sample(s.area, geom.Rect{}, nil, fields)
 			s.plants, s.owned, read = result.Plants, map[*site.Area][]int32{}, read.Union(result.Read).Union(near).Union(result.wideRead)
@@ -87,6 +91,15 @@ func (p *Sampler) SampleSeedZones(area geom.Rect, around func(geom.Rect) geom.Re
 		all = append(all, r)
 	}
 	return all, read
+}
+
+// worthJoining reports whether one window around two areas takes no more ground than a window around each.
+func (p *Sampler) worthJoining(a, b geom.Rect) bool {
+	ground := func(r geom.Rect) float64 {
+		r = r.Grow(float64(p.margin+tileUnits) / UnitsPerMetre)
+		return float64((r.X1 - r.X0) * (r.Z1 - r.Z0))
+	}
+	return ground(a.Union(b)) <= ground(a)+ground(b)
 }
 
 // of returns a zone's plants in an area, with the others there if asked, and which are its own.

@@ -128,3 +128,46 @@ func TestALandmarkLeavesARegionsWindowSmall(t *testing.T) {
 		t.Errorf("the region %v read %v", region, read)
 	}
 }
+
+func TestASweepFindsTheFewPlacesThatGrassLeavesALandmark(t *testing.T) {
+	swept, landmarks := 0, 0
+	for seed := range 12 {
+		r := geom.Random(seed)
+		w := worldtest.Flat(48, 4, worldtest.Entry("grass", 0.2), worldtest.Entry("landmark", r.Range(0.5, 0.8)))
+		e := &w.Layers[0].Entries[1]
+		w.Seed, e.Priority, e.ToEquals = int64(seed), -(seed % 2), 6
+		if seed%2 == 0 {
+			e.Radius, e.Probability = e.Radius+0.5, 0.2
+		}
+		if seed%3 == 0 { // an uneven stream
+			w.Zones = append(w.Zones, world.Zone{Kind: world.DensityZone, Geometry: orb.Point{20, 20}, Radius: 9, Factor: 0.3})
+		}
+		all, _ := bruteForce(w)
+		tier := splitAt(w, 1).wide
+		win := tier.newWindow()
+		win.logs, win.scraps = true, newScraps(tier)
+		got, _ := win.settle(tier.bounds, box{}, tier.margin, nil)
+		if want := slices.DeleteFunc(all, func(p Plant) bool { return p.Entry == 0 }); !slices.Equal(got.Plants, want) {
+			t.Fatalf("level %d: %s", seed, cmp.Diff(want, got.Plants))
+		}
+		// Without a sweep, nearly every spot on open ground would be refused, one at a time.
+		if landmarks += len(got.Plants); win.scraps.refused < 50 {
+			swept++
+		}
+	}
+	if swept < 10 || landmarks < 50 {
+		t.Errorf("%d levels were swept, and have %d landmarks", swept, landmarks)
+	}
+}
+
+func TestSeedZonesFarApartAreSampledApart(t *testing.T) {
+	w := worldtest.Flat(1024, 2, worldtest.Entry("grass", 0.2))
+	for _, at := range []float64{50, 950} {
+		w.Zones = append(w.Zones, world.Zone{Kind: world.SeedZone, Seed: 7, Geometry: orb.Point{at, at}, Radius: 5})
+	}
+	p := New(site.New(w, w.Layers[0], nil))
+	zones, _ := p.SampleSeedZones(w.Bounds(), nil, nil)
+	if window := <-p.reseeded[7].scratch; len(zones) != 2 || len(zones[0].Plants) == 0 || len(zones[1].Plants) == 0 || window.core.x1-window.core.x0 > toUnits(11) {
+		t.Errorf("%d zones, sampled in %v", len(zones), window.core.rect())
+	}
+}

@@ -58,6 +58,9 @@ func (w *window) settle(core, counted box, margin int64, buffer []Plant) (Result
 		if w.turn = r.turn; r.turn == w.last.turn {
 			r.to = min(r.to, w.last.to)
 		}
+		if w.scraps != nil && w.scraps.refuseMost(w, r) {
+			w.sweep(r)
+		}
 		w.setOpen(core.grow(margin + step*int64(len(w.rounds)-1-i)))
 		if w.scraps != nil {
 			w.scraps.startRound(r)
