@@ -14,7 +14,7 @@ import (
 
 // revision is part of every key. Raise it when one input starts to give other bytes, so that nothing that an older
 // scatter made is reused. TestBytesAreThoseOfThisRevision notices most such changes.
-const revision = 6
+const revision = 7
 
 // key hashes content: never a path, a line number or a time.
 type key struct{ hash *xxh3.Hasher }

@@ -17,6 +17,8 @@ const (
 	fewestTriangles = 64
 	// Past this radius in samples, a mesh would need too many stamps, and too large.
 	mostRadius = 160
+	// Plants that lean are seen from many rings of views, so fewer samples are already too many.
+	mostLeaningRadius = 60
 )
 
 // stampKey is a mesh, and the view of it that a stamp shows.
@@ -64,6 +66,9 @@ func (s *Sun) stampFor(c *Caster, toPicture *geom.Transform) (stampKey, bool) {
 	// Rings of views lie a step apart, one of them at the sun's own elevation, for the plants that stand upright.
 	step := min(samplesAStep/float64(radius*s.across*math.Sqrt(fineness))*(180/math.Pi), 30)
 	ring := math.Floor((geom.Atan2(toSun.Y, geom.Hypot(toSun.X, toSun.Z))-s.elevation)/step + 0.5)
+	if ring != 0 && radius*s.across > mostLeaningRadius {
+		return stampKey{}, false
+	}
 	elevation := s.elevation + float64(ring*step)
 	_, cos := geom.SinCos(elevation)
 	views := max(math.Ceil(360*math.Abs(cos)/step), 1)
