@@ -63,6 +63,7 @@ func TestWrongExtras(t *testing.T) {
 		"lods = [{ mesh = 'gone.obj', from = 10 }]":                                   `trees.toml:4:18: error: cannot find "gone.obj"`,
 		"lods = [{ from = 10 }]":                                                      "trees.toml:4:9: error: the high mesh's file has no level of detail 1",
 		"collision = 'trunc'":                                                         `trees.toml:4:13: error: … "trunk"`,
+		"collision = 'trunk'\ntrunk_radius = 0":                                       "trees.toml:4:13: warning: the mesh has no trunk … trunk_radius",
 		"collision = 'gone.obj'":                                                      `trees.toml:4:13: error: cannot find "gone.obj"`,
 		"wind = { bends = 1 }":                                                        `trees.toml:4:10: error: … "bend"`,
 		"properties = { tags = ['a'] }":                                               "trees.toml:4:23: error: … text, a number, true or false",

@@ -115,10 +115,13 @@ func (s *script) setModel(p *plant, variant int, high, low *fitted, size build) 
 	if variant > 0 {
 		v := &e.Variants[variant-1]
 		v.Model, v.TrunkRadius = model, m.table.Get("trunk_radius").Number(trunk, keys.Variant.Key("trunk_radius").Range)
-		v.Extras, v.TrunkGiven = m.Extras, e.TrunkGiven || m.table.Get("trunk_radius").Given()
-		return model
+		v.Extras, v.TrunkGiven, trunk = m.Extras, e.TrunkGiven || m.table.Get("trunk_radius").Given(), v.TrunkRadius
+	} else {
+		e.Model, e.TrunkRadius, e.Extras = model, trunk, m.Extras
 	}
-	e.Model, e.TrunkRadius, e.Extras = model, trunk, m.Extras
+	if key := m.table.Get("collision").Or(p.table.Get("collision")); m.Extras.Collision == world.TrunkCollision && trunk == 0 && !e.Solid {
+		key.Warnf(`the mesh has no trunk, so it gets no collider; set trunk_radius, or collision = "hull"`)
+	}
 	return model
 }
 

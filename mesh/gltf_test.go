@@ -96,6 +96,15 @@ func TestGLTFAccessors(t *testing.T) {
 	checkNear(t, loadSquare(t, firstPositions, sparsePositions("2", "12")).Positions, [][3]float32{{0, 0, 0}, {1, 0, 0}, {5, 6, 7}, {0, 1, 0}})
 }
 
+func TestAMapThatCannotBeHadKeepsAName(t *testing.T) {
+	for info, want := range map[string]string{`{"index": 0, "texCoord": 2}`: "textures[0], on TEXCOORD_2", `{"index": 7}`: "textures[7]"} {
+		s := loadSquare(t, `"name": "Leaf",`, `"name": "Leaf", "normalTexture": `+info+",").Parts[0].Material.Surface
+		if s == nil || s.NormalMap.Name != want || s.NormalMap.Encoded != nil {
+			t.Errorf("%s gives %+v", info, s)
+		}
+	}
+}
+
 func TestPrimitivesShareVertices(t *testing.T) {
 	m := loadSquare(t, `"primitives": [`, `"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2, "COLOR_0": 3}, "indices": 4},`)
 	checkNear(t, []int{len(m.Positions), len(m.Parts), m.Triangles()}, []int{4, 2, 4})

@@ -94,16 +94,22 @@ func (r *gltfReader) storedSurface(stored *storedSurface) *Surface {
 
 func (r *gltfReader) readMap(info *gltf.TextureInfo, colorSet int, baked *uvTransform) *Map {
 	set := uvSetOf(info)
-	if info == nil || set != colorSet && set != secondSet(colorSet) {
+	if info == nil {
 		return nil
+	}
+	// One that cannot be had keeps a name, so that an export can say that it is missing.
+	missing := &Map{Name: fmt.Sprintf("textures[%d]", info.Index), Scale: [2]float64{1, 1}}
+	if set != colorSet && set != secondSet(colorSet) {
+		missing.Name += fmt.Sprintf(", on TEXCOORD_%d", set)
+		return missing
 	}
 	texture, err := gltf.Element(r.file, "textures", r.file.Textures, info.Index)
 	if err != nil {
-		return nil
+		return missing
 	}
 	source := imageOf(texture)
 	if source == nil || *source < 0 || *source >= len(r.file.Images) {
-		return nil
+		return missing
 	}
 	if r.images[*source] == nil {
 		r.images[*source], _ = r.readImage(*source)

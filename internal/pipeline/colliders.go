@@ -81,7 +81,7 @@ func (s *shaper) ofKind(l *layer, k *meshedEntry) []built.Collider {
 		return colliders
 	}
 	switch {
-	case v.Extras.Collision == world.TrunkCollision:
+	case v.Extras.Collision == world.TrunkCollision && !k.Solid:
 		return s.trunkOf(k, 0)
 	case k.Solid:
 		return s.once(newKey().add("solid", k.high.key), func() []built.Collider { return hulls(collider.Solid(k.high.mesh)...) })

@@ -59,7 +59,7 @@ func (a Asked) Apply(loaded *mesh.Loaded, high *mesh.Mesh) *mesh.Loaded {
 	return Each(loaded, func(m *mesh.Mesh) *mesh.Mesh {
 		changed := *m
 		if a.IgnoreColors {
-			changed.Colors = nil
+			changed.Colors, changed.Alphas = nil, nil
 		}
 		if a.Pivot == PivotBase {
 			changed.Positions = slices.Clone(m.Positions)

@@ -100,3 +100,10 @@ func TestDigestFollowsLooksAlone(t *testing.T) {
 		seen[Digest(m)] = true
 	}
 }
+
+func TestIgnoredColoursTakeTheirAlphaAlong(t *testing.T) {
+	m := &mesh.Mesh{Positions: [][3]float32{{}}, Colors: [][3]float32{{1, 0, 0}}, Alphas: []float32{0.2}}
+	if got := (Asked{IgnoreColors: true}).Apply(&mesh.Loaded{Mesh: m}, m).Mesh; got.Colors != nil || got.Alphas != nil || m.Alphas == nil {
+		t.Errorf("got %+v from %+v", got, m)
+	}
+}

@@ -287,7 +287,7 @@ func TestResizingKeepsColourUnderHoles(t *testing.T) {
 
 func TestRulesAreBakedOrListed(t *testing.T) {
 	w := load(t, gametest.Write(t, map[string]string{
-		"level.toml": "size = [128, 100]\nzones = 'z.geojson'\nplacements = 'p.toml'\novergrowth.script = 'trees.toml'\nfields.patchy.noise = 60",
+		"level.toml": "size = [128, 100]\nzones = 'z.geojson'\nplacements = 'p.toml'\novergrowth.script = 'trees.toml'\nfields.patchy.noise = 60\naudit.max_debris = 9",
 		"trees.toml": `seed = 2
 			[[plant]]
 			name = "oak"
@@ -302,7 +302,7 @@ func TestRulesAreBakedOrListed(t *testing.T) {
 			tilt = [0, 8]
 			solid = true
 			seed = 4`,
-		"oak.obj": blade,
+		"oak.obj": blade + "\no UCX_oak_00\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\n",
 		"p.toml":  `place = [{ plant = "oak", at = [9, 9], yaw = 40, lean = [0.3, -0.2], variant = "tall", tint = "#808080" }]`,
 		"z.geojson": `{"type": "FeatureCollection", "features": [
 			{"type": "Feature", "properties": {"kind": "paint", "material": "pavelRoad", "width": 2}, "geometry": {"type": "LineString", "coordinates": [[31, 0], [31, 90]]}},
@@ -310,7 +310,7 @@ func TestRulesAreBakedOrListed(t *testing.T) {
 	}))
 	game, lost := across(t, w)
 	mentions(t, lost, "fields: patchy", "variants", "probability_by", "keep,", "keep_by", "scale_by", "tint,", "tint_by", "tilt", "solid", "overgrowth: seed",
-		"1 seed zone", "shapes of paint zones", "the variant of manual", "the tint of manual", "lean")
+		"1 seed zone", "shapes of paint zones", "the variant of manual", "the tint of manual", "lean", "audit:", "collider nodes")
 	cover := game.CoverOf(game.Layers[0])
 	if got := []uint8{cover.MaterialAt(29.5, 40), cover.MaterialAt(30.5, 40), cover.MaterialAt(31.5, 40), cover.MaterialAt(32.5, 40), cover.MaterialAt(9, 120)}; !slices.Equal(got, []uint8{0, 15, 15, 0, 14}) {
 		t.Errorf("across the road and on the added ground, the materials are %v", got)

@@ -139,17 +139,24 @@ func (o *gameOutput) listLevelLosses() {
 	o.loseIf(len(o.Weapons) > 0, "weapons, which are only for a trial")
 	o.loseIf(o.Wind != nil, "wind, which the game has no place for")
 	for i := range o.Objects {
+		o.loseColliders(o.Objects[i].File, o.Objects[i].Name)
 		for _, key := range keys.ExtrasSet(&o.Objects[i].Extras) {
 			o.loseAmong("keys of objects that the game has no place for", key)
 		}
 	}
 	o.loseIf(o.ColorMap != nil, "color_map: the game's ground has textures of its own")
 	o.loseIf(keys.Sun.Set(&o.Sun, notInGame) != nil, "the sun's shadow and texel")
-	o.loseIf(len(o.Audit.Vehicles) > 0 || o.Audit.MaxDrawCalls > 0 || o.Audit.MaxVertices > 0, "audit: the vehicles and limits")
+	o.loseIf(len(o.Audit.Vehicles) > 0 || keys.Audit.Set(&o.Audit, notInGame) != nil, "audit: the vehicles and limits")
 	for i, material := range world.DefaultMaterials() {
 		if own := o.Materials[i].Name; own != "" && !strings.EqualFold(own, material.Name) {
 			o.loseAmong("the materials' names and colours, which the game fixes by index", fmt.Sprintf("%q becomes %s", own, material.Name))
 		}
+	}
+}
+
+func (o *gameOutput) loseColliders(file *world.MeshFile, name string) {
+	if file != nil && file.Colliders != nil {
+		o.loseAmong("the collider nodes in meshes' files", name)
 	}
 }
 

@@ -50,6 +50,7 @@ func (o *gameOutput) geometryOf(layer *world.Layer, e *world.Entry) *geometry {
 			break
 		}
 	}
+	o.loseColliders(e.Model.File, e.Name)
 	o.writeMesh(g.highName, high)
 	if !highOnly {
 		o.writeMesh(g.name, low)
@@ -107,7 +108,7 @@ func (o *gameOutput) lowMesh(e *world.Entry) *mesh.Mesh {
 		return e.Model.Low
 	}
 	if o.madeLows[e.Model] == nil {
-		made, err := lod.Make(e.Model.High, lod.Options{Vertices: e.Model.LowVertices, Solid: e.Model.Solid})
+		made, err := lod.Make(e.Model.High, lod.Options{Vertices: e.Model.LowVertices, Solid: e.Model.Solid, Closed: e.Model.Closed})
 		if err != nil {
 			o.check(diag.Errorf(e.Pos, "%v", err))
 			return e.Model.High

@@ -8,6 +8,7 @@ import (
 
 	"github.com/scatter/scatter/internal/base/geom"
 	"github.com/scatter/scatter/internal/base/srgb"
+	"github.com/scatter/scatter/internal/model/meshops"
 	"github.com/scatter/scatter/internal/refractor"
 	"github.com/scatter/scatter/internal/refractor/classic"
 	"github.com/scatter/scatter/internal/refractor/sm"
@@ -21,6 +22,9 @@ func (o *gameOutput) writeMesh(name string, m *mesh.Mesh) {
 	}
 	o.meshNames, name = append(o.meshNames, name), strings.ToLower(name)
 	o.digests[name] = o.digest(m)
+	if meshops.DetailDigest(m) != nil {
+		o.loseAmong("meshes' normal, roughness and metal maps, second UVs and vertex alpha", name)
+	}
 	m = o.withMeanColors(name, m)
 	file := sm.File{Box: classic.Box(m)}
 	var shaders []sm.Shader

@@ -87,7 +87,7 @@ row = [{ name = "fence", modules = ["panel"] }]
 plant = [
   { name = "pole", mesh = "tree.obj", trunk_radius = 0.4, on = [], asset = "/Game/Pole", properties = { sound = "thud" } },
   { name = "mast", mesh = "tree.obj", height = 40, trunk_radius = 0.5, on = [] },
-  { name = "rock", mesh = "rock.obj", solid = true, on = [] },
+  { name = "rock", mesh = "rock.obj", solid = true, collision = "trunk", on = [] },
   { name = "hulled", mesh = "low_tree.obj", collision = "hull", on = [] },
   { name = "artist", mesh = "artist.obj", on = [] },
   { name = "named", mesh = "tree.obj", collision = "gate.obj", on = [] },
