@@ -109,6 +109,7 @@ func allCliffs() []cliff {
 				"a.toml": grass + "probability_by.mud = [[0, 0.5], [3, 1]]",
 			}, map[string]string{"a.toml": grass}},
 		{"Grass, and a tower every 100 m", "the grass alone", script(grass + tower), script(grass)},
+		{"Towers as likely as the grass, which leaves them no room", "the grass alone", script(grass + strings.Replace(tower, "probability = 0.0005", "priority = -1", 1)), script(grass)},
 		sharedTexture(),
 		{"300 species with a priority each", "one priority", species(300), species(1)},
 		{"50 variants", "two", variants(50), variants(2)},
