@@ -25,6 +25,8 @@ const (
 	meadow = "size = 1024\nsun.texel = 2\nzones = 'zones.geojson'\nundergrowth.script = 'a.toml'\n"
 	grass  = "density = 2\n[[plant]]\nname = 'grass'\nmesh = 'tuft.obj'\nradius = 0.25\n"
 	tower  = "[[plant]]\nname = 'tower'\nmesh = 'tuft.obj'\nradius = 0.5\nmin_radius_to_equals = 100\nprobability = 0.0005\n"
+
+	crowdedOut = "[[plant]]\nname = 'tower'\nmesh = 'tuft.obj'\nradius = 2\nmin_radius_to_equals = 25\npriority = -1\n"
 )
 
 func repeat(count int, separator string, item func(i int) string) string {
@@ -109,7 +111,7 @@ func allCliffs() []cliff {
 				"a.toml": grass + "probability_by.mud = [[0, 0.5], [3, 1]]",
 			}, map[string]string{"a.toml": grass}},
 		{"Grass, and a tower every 100 m", "the grass alone", script(grass + tower), script(grass)},
-		{"Towers as likely as the grass, which leaves them no room", "the grass alone", script(grass + strings.Replace(tower, "probability = 0.0005", "priority = -1", 1)), script(grass)},
+		{"Towers as likely as the grass, which leaves them no room", "the grass alone", script(grass + crowdedOut), script(grass)},
 		sharedTexture(),
 		{"300 species with a priority each", "one priority", species(300), species(1)},
 		{"50 variants", "two", variants(50), variants(2)},
