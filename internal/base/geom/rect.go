@@ -59,6 +59,6 @@ func (b Box) Ground() Rect { return Rect{b.Min.X, b.Min.Z, b.Max.X, b.Max.Z} }
 
 // Grow moves every side out by d.
 func (b Box) Grow(d float64) Box {
-	margin := Vec3{1, 1, 1}.Scale(d) // which rounds a caller's product, so that no CPU fuses it into the sums
-	return Box{b.Min.Sub(margin), b.Max.Add(margin)}
+	d = float64(d) // keeps a caller's product from fusing
+	return Box{b.Min.Sub(Vec3{d, d, d}), b.Max.Add(Vec3{d, d, d})}
 }
