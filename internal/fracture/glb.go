@@ -7,6 +7,7 @@ import (
 
 	"github.com/scatter/scatter/breakable"
 	"github.com/scatter/scatter/internal/format/gltf"
+	"github.com/scatter/scatter/internal/model/meshops"
 	"github.com/scatter/scatter/mesh"
 )
 
@@ -112,7 +113,7 @@ func plainMaps(m mesh.Material) mesh.Material {
 		return m
 	}
 	s := *m.Surface
-	for _, slot := range []**mesh.Map{&s.NormalMap, &s.RoughnessMap, &s.MetallicMap, &s.OcclusionMap} {
+	for _, slot := range meshops.SlotsOf(&s) {
 		if *slot != nil && gltf.MimeType((*slot).Encoded) == "" {
 			*slot = nil
 		}

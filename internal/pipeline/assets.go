@@ -38,9 +38,8 @@ type assets struct {
 	meshes map[*mesh.Mesh]*storedMesh
 	made   map[lowRecipe]*storedMesh
 	shelf  *raster.Shelf
-	lows   mesh.Cache                  // reads the made ones
-	linked map[string]built.File       // the textures that are files of their own, by key
-	links  map[*mesh.Mesh][]built.File // what linksOf has found
+	lows   mesh.Cache            // reads the made ones
+	linked map[string]built.File // the textures that are files of their own, by key
 }
 
 type lowRecipe struct {

@@ -21,9 +21,6 @@ func (j *job) storePieces(ctx context.Context, a *assets) error {
 			return
 		}
 		k := newKey().add(fracture.Revision, whole.key, rules)
-		for _, file := range a.linksOf(whole.mesh) { // pieces may name a map that the whole mesh cannot
-			k.add(file)
-		}
 		if t := rules.Template.Mesh; t != nil {
 			k.bytes(memoryOf(t.Positions))
 			for _, part := range t.Parts {

@@ -23,25 +23,28 @@ const (
 	mostCopiedMapBytes = 1 << 20
 )
 
-func slotsOf(s *mesh.Surface) [4]**mesh.Map {
-	return [4]**mesh.Map{&s.NormalMap, &s.RoughnessMap, &s.MetallicMap, &s.OcclusionMap}
-}
-
 func mapKey(m *mesh.Map) string { return fmt.Sprintf("%016x", xxh3.Hash(m.Encoded)) }
 
-// mapsOf returns, by key, the files of the normal maps and their like that a GLB can name.
-func mapsOf(m *mesh.Mesh) map[string][]byte {
-	files := map[string][]byte{}
+// mapsOf returns, by key, the files of the normal maps and their like that a mesh's GLB can name, and the keys of those that
+// it or its pieces can. Pieces leave out roughness and metal maps that are not one picture, which frees the others.
+func mapsOf(m *mesh.Mesh) (files map[string][]byte, keys []string) {
+	files = map[string][]byte{}
 	for _, part := range m.Parts {
-		if s := part.Material.Surface; s != nil && s.MetallicMap == s.RoughnessMap {
-			for _, slot := range slotsOf(s) {
-				if *slot != nil && gltf.MimeType((*slot).Encoded) != "" {
-					files[mapKey(*slot)] = (*slot).Encoded
-				}
+		s := part.Material.Surface
+		if s == nil {
+			continue
+		}
+		for _, slot := range meshops.SlotsOf(s) {
+			if *slot == nil || gltf.MimeType((*slot).Encoded) == "" {
+				continue
+			}
+			key := mapKey(*slot)
+			if keys = append(keys, key); s.MetallicMap == s.RoughnessMap {
+				files[key] = (*slot).Encoded
 			}
 		}
 	}
-	return files
+	return files, keys
 }
 
 // texturesOf returns, by key, those of a mesh's textures that were read from files.
@@ -58,25 +61,28 @@ func texturesOf(m *mesh.Mesh) map[string]*mesh.Texture {
 
 // linkTextures gives a file of its own to each large picture that several meshes wear, and adds that to their keys.
 func (a *assets) linkTextures(meshes []*storedMesh) (err error) {
-	a.linked, a.links = map[string]built.File{}, map[*mesh.Mesh][]built.File{}
+	a.linked = map[string]built.File{}
 	copies, worn := map[string]int{}, make([][]string, len(meshes))
 	for i, s := range meshes {
 		wear := func(key string, t *mesh.Texture, size, most int) {
 			if copies[key]*size > most && a.linked[key] == "" && err == nil {
 				a.linked[key], err = a.storeTexture(t)
 			}
-			copies[key], worn[i] = copies[key]+1, append(worn[i], key)
+			copies[key]++
 		}
-		for key, t := range texturesOf(s.mesh) {
+		textures := texturesOf(s.mesh)
+		files, keys := mapsOf(s.mesh)
+		worn[i] = slices.AppendSeq(keys, maps.Keys(textures))
+		for key, t := range textures {
 			wear(key, t, t.Facts().Width*t.Facts().Height, mostCopiedTexels)
 		}
-		for key, data := range mapsOf(s.mesh) {
+		for key, data := range files {
 			wear(key, &mesh.Texture{Encoded: data}, len(data), mostCopiedMapBytes)
 		}
 	}
 	for i, s := range meshes {
 		slices.Sort(worn[i])
-		for _, key := range worn[i] {
+		for _, key := range slices.Compact(worn[i]) {
 			if file := a.linked[key]; file != "" {
 				s.key = newKey().add(s.key, file).String()
 			}
@@ -105,25 +111,6 @@ func (a *assets) storeTexture(t *mesh.Texture) (built.File, error) {
 	return a.dir.Put(stem, "png", data.Bytes())
 }
 
-// linksOf lists the files of their own that a mesh's maps have.
-func (a *assets) linksOf(m *mesh.Mesh) (files []built.File) {
-	if len(a.linked) == 0 {
-		return nil
-	}
-	if known, ok := a.links[m]; ok {
-		return known
-	}
-	for _, part := range m.Parts {
-		for i := 0; part.Material.Surface != nil && i < 4; i++ {
-			if own := *slotsOf(part.Material.Surface)[i]; own != nil && a.linked[mapKey(own)] != "" {
-				files = append(files, a.linked[mapKey(own)])
-			}
-		}
-	}
-	a.links[m] = files
-	return files
-}
-
 // withLinks returns a mesh as it is to be written.
 func (a *assets) withLinks(m *mesh.Mesh) *mesh.Mesh {
 	if len(a.linked) == 0 {
@@ -142,7 +129,7 @@ func (a *assets) withLinks(m *mesh.Mesh) *mesh.Mesh {
 			continue
 		}
 		material.Surface = new(*material.Surface)
-		for _, slot := range slotsOf(material.Surface) {
+		for _, slot := range meshops.SlotsOf(material.Surface) {
 			if own := *slot; own != nil {
 				named[own] = cmp.Or(named[own], new(*own)) // one that serves twice stays one
 				*slot, named[own].URI = named[own], string(a.linked[mapKey(own)])

@@ -10,6 +10,11 @@ import (
 	"github.com/scatter/scatter/mesh"
 )
 
+// SlotsOf lists a surface's maps.
+func SlotsOf(s *mesh.Surface) [4]**mesh.Map {
+	return [4]**mesh.Map{&s.NormalMap, &s.RoughnessMap, &s.MetallicMap, &s.OcclusionMap}
+}
+
 // DetailDigest hashes what m has for exports alone, which Digest leaves out. It is nil if m has nothing of the kind.
 func DetailDigest(m *mesh.Mesh) []byte {
 	hash, has := xxh3.New(), m.Tangents != nil || m.SecondUVs != nil || m.Alphas != nil
@@ -24,7 +29,8 @@ func DetailDigest(m *mesh.Mesh) []byte {
 		}
 		has = true
 		described := []any{i, s.Metallic, s.Roughness, s.NormalScale, s.OcclusionStrength, s.MetallicMap == s.RoughnessMap}
-		for _, one := range []*mesh.Map{s.NormalMap, s.RoughnessMap, s.MetallicMap, s.OcclusionMap} {
+		for _, slot := range SlotsOf(s) {
+			one := *slot
 			if described = append(described, (*gltf.Map)(one)); one != nil {
 				described = append(described, xxh3.Hash128(one.Encoded))
 			}
