@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -16,19 +17,16 @@ func (j *job) storeDDS(ctx context.Context, l *layer) (err error) {
 	if !j.DDS || len(l.kinds) == 0 {
 		return nil
 	}
-	now, last := l.record, map[built.File][]built.File{}                                                             // the levels of each of the last build's
-	if old := j.dir.Previous; old != nil && old.Layer(l.Name) != nil && old.Layer(l.Name).AtlasKey == now.AtlasKey { // which covers the revision
-		layer := old.Layer(l.Name)
-		if last[layer.AtlasDDS] = layer.Atlas; layer.Far != nil {
-			last[layer.Far.ImpostorsDDS], last[layer.Far.NormalsDDS] = layer.Far.Impostors, layer.Far.Normals
+	now, last := l.record, new(built.Layer)
+	if j.dir.Previous != nil {
+		if old := j.dir.Previous.Layer(l.Name); old != nil && old.AtlasKey == now.AtlasKey { // which covers the revision
+			last = old
 		}
 	}
-	store := func(to *built.File, name string, levels []built.File, cut bool) error {
-		for file, from := range last {
-			if file != "" && slices.Equal(from, levels) && j.dir.Has(file) {
-				*to = file
-				return nil
-			}
+	store := func(to *built.File, name string, levels []built.File, cut bool, old built.File, oldLevels []built.File) error {
+		if old != "" && slices.Equal(oldLevels, levels) && j.dir.Has(old) {
+			*to = old
+			return nil
 		}
 		encode := func() ([][]byte, error) { return j.encodeDDS(ctx, levels, cut) }
 		return j.cache.Fetch("dds", newKey().add(levels, cut).String(), encode, func(files [][]byte) (err error) {
@@ -39,13 +37,14 @@ func (j *job) storeDDS(ctx context.Context, l *layer) (err error) {
 			return err
 		})
 	}
-	if err := store(&now.AtlasDDS, "atlas", now.Atlas, true); err != nil || now.Far == nil {
+	if err := store(&now.AtlasDDS, "atlas", now.Atlas, true, last.AtlasDDS, last.Atlas); err != nil || now.Far == nil {
 		return err
 	}
-	if err := store(&now.Far.ImpostorsDDS, "impostors", now.Far.Impostors, true); err != nil {
+	lastFar := cmp.Or(last.Far, new(built.Far))
+	if err := store(&now.Far.ImpostorsDDS, "impostors", now.Far.Impostors, true, lastFar.ImpostorsDDS, lastFar.Impostors); err != nil {
 		return err
 	}
-	return store(&now.Far.NormalsDDS, "normals", now.Far.Normals, false)
+	return store(&now.Far.NormalsDDS, "normals", now.Far.Normals, false, lastFar.NormalsDDS, lastFar.Normals)
 }
 
 // encodeDDS keeps an atlas's own mipmaps, since those hold the leaves' coverage. cut says that its alpha is cut at a half.

@@ -57,9 +57,7 @@ func in256ths(share float64) uint16 { return uint16(share*256 + 0.5) }
 func (p *pass) add(list []instance, in instance, place *geom.Transform) []instance {
 	box := in.box
 	if in.sway != nil {
-		reach := in.sway.reach / min(in.sway.turn.X.Len(), in.sway.turn.Y.Len())
-		margin := geom.Vec3{X: reach, Y: reach, Z: reach}
-		box = geom.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
+		box = box.Grow(in.sway.reach / min(in.sway.turn.X.Len(), in.sway.turn.Y.Len()))
 	}
 	in.place = p.lens.transform(place)
 	if in.bounds, in.depth = p.lens.cover(box, &in.place); in.bounds.Empty() || in.from >= in.to {

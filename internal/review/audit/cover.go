@@ -102,12 +102,12 @@ func (s *survey) checkCover() {
 		posts, sum := slices.DeleteFunc(s.postsOf(zone), func(p post) bool { return s.isInSolid(p.at, solids) }), exposure{}
 		s.each(len(posts), func(i int) { s.shootAt(&posts[i], geom.Random(geom.Mix(uint64(i))), solids, ground) })
 		posts = slices.DeleteFunc(posts, func(p post) bool { return p.exposure == exposure{} }) // no shooter could stand near them
-		for _, p := range posts {
-			sum = sum.plus(p.exposure)
-		}
-		if sum == (exposure{}) {
+		if len(posts) == 0 {
 			untried = append(untried, label(zone))
 			continue
+		}
+		for _, p := range posts {
+			sum = sum.plus(p.exposure)
 		}
 		share := func(count int) float64 {
 			return rounded(float64(count)/float64(sum.covered+sum.concealed+sum.open), 1e4)

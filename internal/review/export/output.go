@@ -23,8 +23,7 @@ import (
 // output is the main file, or that of each tile in turn, and the side files that are named after it.
 type output struct {
 	path   string
-	whole  string // the path that tiles are named after, as are the side files that they share; "" for path
-	tiled  bool
+	whole  string // the path that tiles are named after, as are the side files that they share
 	stream io.Writer
 	staged safefile.Group
 
@@ -40,7 +39,7 @@ type output struct {
 }
 
 func newOutput(o Options) *output {
-	return &output{whole: o.Path, tiled: o.Tiles > 0, stream: o.Stream, files: []string{}, textures: map[xxh3.Uint128]string{}, pieces: map[built.File]string{}}
+	return &output{whole: o.Path, stream: o.Stream, files: []string{}, textures: map[xxh3.Uint128]string{}, pieces: map[built.File]string{}}
 }
 
 // start turns to the next main file.
@@ -94,13 +93,11 @@ func (o *output) writeFile(path string, write func(io.Writer) error) error {
 func (o *output) sideName(suffix string) string { return o.nameAfter(o.path, suffix) }
 
 // sharedName is sideName for a file that tiles share.
-func (o *output) sharedName(suffix string) string {
-	return o.nameAfter(cmp.Or(o.whole, o.path), suffix)
-}
+func (o *output) sharedName(suffix string) string { return o.nameAfter(o.whole, suffix) }
 
 // label tells a shared file from others of its kind. Tiles may be exported an area at a time, so theirs go by content and not by number.
 func (o *output) label(number int, data []byte) string {
-	if o.tiled {
+	if o.path != o.whole {
 		return fmt.Sprintf("%016x", xxh3.Hash(data))
 	}
 	return fmt.Sprint(number)

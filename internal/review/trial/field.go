@@ -50,8 +50,7 @@ func (f *field) Near(number int32, centre geom.Vec3, radius float64, into []ball
 	for _, height := range [...]float64{0.3, 1, 1.7} {
 		into = addNearest(into, first, centre, radius, ballistics.Contact{Thing: ballistics.Target, Point: l.target.Add(geom.Vec3{Y: height})})
 	}
-	reach := geom.Vec3{X: radius, Y: radius, Z: radius}
-	f.Rays.Within(geom.Box{Min: centre.Sub(reach), Max: centre.Add(reach)}, func(body int32) {
+	f.Rays.Within(geom.Box{Min: centre, Max: centre}.Grow(radius), func(body int32) {
 		into = f.nearPieces(ballistics.Thing(body), centre, radius, into)
 	})
 	return into

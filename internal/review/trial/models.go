@@ -2,8 +2,10 @@ package trial
 
 import (
 	"context"
+	"slices"
 	"sync"
 
+	"github.com/scatter/scatter/breakable"
 	"github.com/scatter/scatter/internal/base/geom"
 	"github.com/scatter/scatter/internal/fracture"
 	"github.com/scatter/scatter/internal/model/world"
@@ -13,8 +15,9 @@ import (
 // model is a kind's pieces, the same as its file in a build.
 type model struct {
 	*fracture.Broken
-	last  int        // level
-	boxes []geom.Box // around each piece
+	last     int        // level
+	boxes    []geom.Box // around each piece
+	anchored bool
 }
 
 // models breaks a kind when it is first reached. It is safe for concurrent use.
@@ -52,7 +55,9 @@ func (m *models) make(ctx context.Context, rules *world.Breaking) *model {
 	for id := range boxes {
 		boxes[id] = geom.BoxOf(broken.Cut.Pieces[id].Mesh.Positions)
 	}
-	return &model{broken, pieces[len(pieces)-1].Level, boxes}
+	anchored := slices.ContainsFunc(broken.Model.Bonds, func(b breakable.Bond) bool { return b.B == breakable.None }) ||
+		slices.ContainsFunc(pieces, func(p breakable.Piece) bool { return p.Mass == 0 })
+	return &model{broken, pieces[len(pieces)-1].Level, boxes, anchored}
 }
 
 // of returns nil for a kind that does not break.

@@ -115,7 +115,7 @@ func (t *trial) list(w *wreck) {
 // jolt makes a body of a loose prop that a blast moves and does not split. Later blasts wake that, as they do any debris.
 // For shots it stays where it was, so a light blast does not put it out of a greater one's reach.
 func (t *trial) jolt(w *wreck, touch *ballistics.Touch, impulse float64) {
-	if w.jolted != nil || w.isAnchored() {
+	if w.jolted != nil || w.model.anchored {
 		return
 	}
 	whole, moment := breakable.Group{Pieces: w.Pieces()}, geom.Vec3{}
@@ -131,15 +131,9 @@ func (t *trial) jolt(w *wreck, touch *ballistics.Touch, impulse float64) {
 	}
 }
 
-func (w *wreck) isAnchored() bool {
-	m := w.model.Model
-	return slices.ContainsFunc(m.Bonds, func(b breakable.Bond) bool { return b.B == breakable.None }) ||
-		slices.ContainsFunc(m.Pieces, func(p breakable.Piece) bool { return p.Mass == 0 })
-}
-
 // staysPut reports whether a group is most of a thing that only stands on the ground. A chipped crate is still cover.
 func (w *wreck) staysPut(g breakable.Group) bool {
-	return !w.isAnchored() && g.Mass > w.model.Mass()*w.scale*w.scale*w.scale/2
+	return !w.model.anchored && g.Mass > w.model.Mass()*w.scale*w.scale*w.scale/2
 }
 
 func (w *wreck) fell(g breakable.Group) {
