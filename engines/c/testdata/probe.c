@@ -3,6 +3,7 @@
 #include "../scatter.h"
 
 #include <inttypes.h>
+#include <locale.h>
 
 #define CHECK(holds) ((holds) ? (void)0 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #holds), exit(1)))
 
@@ -152,7 +153,9 @@ static void numbers(double *into, size_t count) {
 static scatter_result run_open(void) {
   scatter_close(build);
   CHECK(!live && !uploads);
+  setlocale(LC_NUMERIC, "");
   scatter_result result = scatter_open(text(), &options, &build, &error);
+  setlocale(LC_NUMERIC, "C");
   if (!build) return result;
   PUT_EACH("Layers", l, build->layer_count, PUT_EACH("Kinds", k, build->layers[l].kind_count, put_kind(&build->layers[l].kinds[k])));
   PUT_EACH("Things", i, build->object_count, put_thing(&build->objects[i]));

@@ -87,7 +87,7 @@ row = [{ name = "fence", modules = ["panel"] }]
 plant = [
   { name = "pole", mesh = "tree.obj", trunk_radius = 0.4, on = [], asset = "/Game/Pole", properties = { sound = "thud" } },
   { name = "mast", mesh = "tree.obj", height = 40, trunk_radius = 0.5, on = [] },
-  { name = "rock", mesh = "rock.obj", solid = true, collision = "trunk", on = [] },
+  { name = "rock", mesh = "rock.obj", solid = true, on = [] },
   { name = "hulled", mesh = "low_tree.obj", collision = "hull", on = [] },
   { name = "artist", mesh = "artist.obj", on = [] },
   { name = "named", mesh = "tree.obj", collision = "gate.obj", on = [] },
@@ -283,5 +283,16 @@ func TestObjectsShareTheirCollisionMesh(t *testing.T) {
 		if must(t, err); strings.Count(string(text), once) != 1 || !strings.Contains(string(text), "object:3") {
 			t.Errorf("%s has %d meshes for three like objects", name, strings.Count(string(text), once))
 		}
+	}
+}
+
+func TestASolidKeepsItsHullUnderTheDefaultsName(t *testing.T) {
+	t.Parallel()
+	b := buildHillside(t, map[string]string{
+		"rock.obj":   boxesOBJ("Rock", [6]float32{-1, 0, -1, 1, 1, 1}),
+		"grass.toml": "density = 0.01\nplant = [{ name = 'rock', mesh = 'rock.obj', solid = true, collision = 'trunk' }]",
+	})
+	if got := b.Layer("undergrowth").Kinds[0].Colliders; len(got) != 1 || got[0].Type != built.HullCollider {
+		t.Errorf("got %+v", got)
 	}
 }
